@@ -15,6 +15,10 @@ _COMMANDS = {
     "roll": "roll dice and show each one, or sum up many rolls",
     "attack": "a whole turn's exact damage, and the rounds to drop a target",
     "duel": "who wins a fight to the finish, and which number makes it fair",
+    "anydice": "run an AnyDice program",
+    "encounter": "how dangerous a fight is for a party, and what would make it fair",
+    "statblock": "read pasted stat blocks, and show what was understood",
+    "serve": "open the workbench in a browser",
     "exchange": "one seeded attack and counter-attack",
 }
 
@@ -62,7 +66,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _dispatch(arguments: list[str]) -> None:
     name, *rest = arguments or ["--help"]
     if name in ("-h", "--help", "help"):
-        print(_HELP.format(commands="\n".join(f"  {name:<10}{text}" for name, text in _COMMANDS.items())))
+        print(_HELP.format(commands="\n".join(f"  {name:<11}{text}" for name, text in _COMMANDS.items())))
     elif name == "--version":
         print(f"oddsmith {__version__}")
     elif name in _COMMANDS:

@@ -1,0 +1,1 @@
+"""Characters and monsters as numbers, and the files that hold them."""
