@@ -16,13 +16,13 @@ from oddsmith.numeric import Number, parse_rate, shown
 _NEWEST_FORMAT = 1
 _BYTES_PER_CHARACTER = 4
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
-_TYPESET = str.maketrans({"\u201c": '"', "\u201d": '"', "\u201e": '"', "\xa0": " ", "\u202f": " ", "−": "-", "–": "-"})
+_TYPESET = str.maketrans("\u201c\u201d\u201e\xa0\u2002\u2003\u2007\u2009\u202f\u3000−–\u2011", '"""       ---')
 _TYPESET_APOSTROPHES = str.maketrans("\u2018’", "''")
 
 
-def read_text(path: str | PathLike[str], limits: Limits) -> str:
-    """The file's text, or that of standard input for `-`."""
-    most = limits.length * _BYTES_PER_CHARACTER + 1
+def read_text(path: str | PathLike[str], limits: Limits, limit: str = "length") -> str:
+    """The file's text, or that of standard input for `-`. It is held to the limit of this name."""
+    most = getattr(limits, limit) * _BYTES_PER_CHARACTER + 1
     try:
         if path == "-":
             data = sys.stdin.buffer.read(most)
@@ -31,7 +31,7 @@ def read_text(path: str | PathLike[str], limits: Limits) -> str:
                 data = file.read(most)
     except OSError as error:
         raise OddsmithError(f"Cannot read {printable(str(path))}: {error.strerror}.") from None
-    check(limits, "length", len(data) / _BYTES_PER_CHARACTER)
+    check(limits, limit, len(data) / _BYTES_PER_CHARACTER)
     return _decoded(data)
 
 
@@ -59,9 +59,9 @@ def parse_toml(text: str, source: str, limits: Limits) -> dict[str, Any]:
     import tomllib
 
     check(limits, "length", len(text))
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    straightened = _without_fence(text).translate(_TYPESET)
-    for attempt in (text, straightened, straightened.translate(_TYPESET_APOSTROPHES)):
+    text = plain_lines(text)
+    unfenced = without_fence(text)
+    for attempt in (text, unfenced.translate(_TYPESET), straightened(unfenced)):
         try:
             return tomllib.loads(attempt)
         except (ValueError, RecursionError) as error:
@@ -72,7 +72,17 @@ def parse_toml(text: str, source: str, limits: Limits) -> dict[str, Any]:
     )
 
 
-def _without_fence(text: str) -> str:
+def plain_lines(text: str) -> str:
+    """Without a byte-order mark, and with each line ended by one newline."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def straightened(text: str) -> str:
+    """With plain lines, and plain quotes, spaces and minus signs in place of typeset ones."""
+    return plain_lines(text).translate(_TYPESET | _TYPESET_APOSTROPHES)
+
+
+def without_fence(text: str) -> str:
     """Without the backticks round a block pasted from a chat, and with every other line in its place."""
     return "\n".join("" if line.lstrip().startswith("```") else line for line in text.split("\n"))
 

@@ -17,6 +17,10 @@ _EXCESSES = {
     "megabytes": "The exact answer would take more than {:,} megabytes",
     "work": "The answer would take more than {:,} steps of work",
     "samples": "That is more than {:,} samples",
+    "book": "The stat blocks are longer than {:,} characters",
+    "sequence": "A sequence would be longer than {:,}",
+    "calls": "Function calls are nested more than {:,} deep",
+    "seconds": "The program ran for more than {:,} seconds",
 }
 
 
@@ -35,6 +39,11 @@ class Limits(NamedTuple):
     megabytes: int = 200
     work: int = 15_000_000
     samples: int = 100_000_000
+    book: int = 5_000_000
+    sequence: int = 1_000_000
+    calls: int = 10_000
+    seconds: int = 60
+    bits: int = 20_000
 
 
 DEFAULT_LIMITS = Limits()
