@@ -5,7 +5,11 @@ from fractions import Fraction
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 CONDITIONS = ("prone", "poisoned", "frightened", "restrained", "stunned", "paralyzed")
-TRAITS = ("pack tactics", "magic resistance", "undead fortitude", "evasion", "magic weapons")
+TRAITS = (
+    *("pack tactics", "magic resistance", "undead fortitude", "evasion", "magic weapons"),
+    *("uncanny dodge", "reckless"),
+)
+AREAS = ("cone", "line", "sphere", "cube", "around")
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,45 @@ class Action:
     uses: int | None = None
     per: str = "day"  # Or "short rest".
     takes: str = "action"  # Or "bonus action", or "nothing" for one that only a multiattack or legendary action uses.
+    shares: str = ""  # Another action, whose recharge or uses this one spends: a dragon's second breath.
+    magical: bool = False  # Magic resistance helps against it, and resistance to nonmagical damage does not.
+    only: tuple[str, ...] = ()  # The types of creature that it works on; empty is all.
+    concentration: bool = False
+    sustained: str = ""  # What it takes to use it again on later turns, at no cost; as `takes`.
+    healing: tuple[Damage, ...] = ()  # For `targets` allies, in place of any harm.
+    only_self: bool = False
+    # The rest are as in a turn file.
+    advantage: bool = False
+    disadvantage: bool = False
+    best_of: int = 2
+    bonus_die: int = 0  # The sides of a die that is added to the attack roll, or taken from it if negative.
+    reroll_d20_up_to: int = 0
+    crit_range: int = 20
+    crit_extra: tuple[Damage, ...] = ()
+    miss_damage: tuple[Damage, ...] = ()
+    reroll_up_to: int = 0
+    die_minimum: int = 0
+
+
+@dataclass(frozen=True)
+class Rider:
+    """Something that a hit sets off. Damage with no type has that of the attack."""
+
+    name: str
+    when: str = "hit"
+    on: tuple[str, ...] = ()  # The attacks, by name; empty is all but spells.
+    damage: tuple[Damage, ...] = ()
+    doubles: bool = True
+    effect: str = ""  # A condition, which lasts `rounds`, or "vex".
+    rounds: int | None = None
+    dc: int | None = None
+    ability: str = ""
+    on_save: str = "full"  # What a successful save leaves of the damage.
+    once_a_turn: bool = False
+    uses: int | None = None
+    per: str = "day"
+    spend: str = "first hit"
+    smite: bool = False  # It spends a spell slot, and adds a die for each level above the first, up to three.
 
 
 @dataclass(frozen=True)
@@ -80,6 +123,7 @@ class Spellcasting:
     spells: tuple[Spell, ...]
     slots: tuple[int, ...] = ()  # From the first level up.
     caster_level: int = 1
+    per: str = "day"  # When the slots come back.
 
 
 @dataclass(frozen=True)
@@ -116,3 +160,11 @@ class Creature:
     legendary: tuple[Routine, ...] = ()
     spellcasting: tuple[Spellcasting, ...] = ()
     ignored: tuple[Ignored, ...] = ()
+    riders: tuple[Rider, ...] = ()
+    line: str = ""  # "front" or "back"; empty leaves it to its actions.
+    level: int = 0  # Only characters have one, and only they make death saves.
+    hit_dice: tuple[Damage, ...] = ()  # `count` of them, each healing one die plus `flat` in a short rest.
+    rage: int = 0  # Uses a day.
+    rage_damage: int = 2
+    action_surge: int = 0  # Uses between rests.
+    assumptions: tuple[str, ...] = ()
