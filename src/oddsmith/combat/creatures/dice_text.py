@@ -54,7 +54,7 @@ def _plain_parts(amount: Amount, damage_type: str) -> Iterator[Damage]:
 def plain_dice(term: Node) -> tuple[int, int] | None:
     """The count and the sides, if the term is no more than that."""
     match term:
-        case Dice(count=Constant(int(count)), sides=Constant(int(sides))) if not term.modifiers and sides > 0:
+        case Dice(number=Constant(int(count)), sides=Constant(int(sides))) if not (term.modifiers or term.special):
             return count, sides
     return None
 
