@@ -1,1 +1,38 @@
-"""Stat blocks as they are pasted, read into creatures."""
+"""Creatures from stat blocks, from 5e-bits JSON or from our own TOML, whichever a text turns out to be."""
+
+import re
+from os import PathLike, fspath
+
+from oddsmith.combat.creatures.creature_file import creatures_from
+from oddsmith.combat.creatures.model import Creature
+from oddsmith.combat.statblocks.assembly import creature_of
+from oddsmith.combat.statblocks.bits import blocks_in_json
+from oddsmith.combat.statblocks.layout import blocks_in
+from oddsmith.documents import parse_toml, plain_lines, read_text, straightened, without_fence
+from oddsmith.limits import DEFAULT_LIMITS, Limits, check
+
+_JSON = re.compile(r'(?:\[\s*+)?\{\s*+["}]|\[\s*+\]')
+_TOML = re.compile(
+    r"^[ \t]*+(?:\[\[?\w{1,30}\]\]?[ \t]*+(?:#|$)|(?:format|name|ac|hp)[ \t]*+=)", re.MULTILINE | re.IGNORECASE
+)
+
+
+def read_creatures(path: str | PathLike[str], limits: Limits = DEFAULT_LIMITS) -> list[Creature]:
+    """The creatures in a file, or in standard input for `-`."""
+    source = "standard input" if path == "-" else fspath(path)
+    return parse_creatures(read_text(path, limits, limit="book"), source, limits)
+
+
+def parse_creatures(text: str, source: str = "the text", limits: Limits = DEFAULT_LIMITS) -> list[Creature]:
+    """At least one creature, in the text's order. `source` is what errors call the text."""
+    check(limits, "book", len(text))
+    unfenced = without_fence(plain_lines(text))
+    straight = straightened(unfenced)
+    if _JSON.match(straight.lstrip()):
+        # Curly quotes inside its strings must stay curly, unless they are all that it has.
+        blocks = blocks_in_json(unfenced.replace("\xa0", " ") if '"' in text else straight, source)
+    elif _TOML.search(straight):
+        return creatures_from(parse_toml(text, source, limits._replace(length=limits.book)), source, limits)
+    else:
+        blocks = blocks_in(straight, source)
+    return [creature_of(block) for block in blocks]

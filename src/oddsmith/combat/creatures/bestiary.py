@@ -1,0 +1,118 @@
+"""The monsters of SRD 5.1, and finding a creature by the name that a game master types.
+
+`bestiary.jsonl` has a `[[creature]]` table on each line. scripts/make_bestiary.py writes it; see BESTIARY-CREDIT.md.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from oddsmith.combat.creatures.creature_file import creatures_from
+from oddsmith.combat.creatures.model import Creature
+from oddsmith.documents import plain_name
+from oddsmith.errors import OddsmithError, excerpt
+
+_IRREGULAR_ENDINGS = (
+    ("f", "ves"), ("fe", "ves"), ("y", "ies"), ("us", "i"), ("man", "men"), ("ouse", "ice"), ("goose", "geese"),
+    ("ox", "oxen"), ("ops", "opes"), ("a", "ae"), ("i", ""), ("x", "ges"), ("child", "children"),
+)  # fmt: skip
+_MOST_SUGGESTIONS = 4
+_LONGEST_COMPARED = 100
+
+
+def monster(name: str) -> Creature:
+    """The monster of this name, in any case, singular or plural.
+
+    >>> monster("Swarms of rats").name, monster("wolves").ac
+    ('Swarm of Rats', 13)
+    """
+    names = [table["name"] for table in _tables()]
+    place = _place(name, names)
+    if place is None:
+        raise OddsmithError(f"The bestiary has no monster `{excerpt(name)}`.", hint=suggestion(name, names))
+    return _creature(place)
+
+
+def monsters() -> tuple[Creature, ...]:
+    """All of them, by name."""
+    return tuple(map(_creature, range(len(_tables()))))
+
+
+def find(name: str, among: Sequence[Creature]) -> Creature | None:
+    """The first creature of this name, matched as by `monster`."""
+    place = _place(name, [creature.name for creature in among])
+    return None if place is None else among[place]
+
+
+def suggestion(typed: str, names: Sequence[str]) -> str:
+    """A hint at which of the names was meant: those that have every word typed, or else those spelled alike."""
+    words = _words(typed[:_LONGEST_COMPARED])
+    holding = [name for name in names if words and all(any(_is_form(w, word) for word in _words(name)) for w in words)]
+    spellings = {" ".join(alias): name for name in reversed(names) for alias in (_words(name), *_aliases(name))}
+    alike = [spellings[each] for each in get_close_matches(" ".join(words), spellings, _MOST_SUGGESTIONS - 1, 0.7)]
+    close = [f"`{excerpt(name)}`" for name in dict.fromkeys(holding or alike)]
+    if len(close) > _MOST_SUGGESTIONS:
+        close[_MOST_SUGGESTIONS:] = [f"one of {len(close) - _MOST_SUGGESTIONS} more"]
+    return f"Did you mean {' or '.join(filter(None, [', '.join(close[:-1]), close[-1]]))}?" if close else ""
+
+
+@cache
+def _tables() -> tuple[dict[str, Any], ...]:
+    text = files("oddsmith.combat.creatures").joinpath("bestiary.jsonl").read_text(encoding="utf-8")
+    return tuple(map(json.loads, text.splitlines()))
+
+
+@cache
+def _creature(place: int) -> Creature:
+    return creatures_from({"creature": [_tables()[place]]}, "the bestiary")[0]
+
+
+def _place(typed: str, names: Sequence[str]) -> int | None:
+    """A name as it is written beats a plural, and either beats a shorter name for the same creature."""
+    words = _words(typed)
+    full = [(place, _words(name)) for place, name in enumerate(names)]
+    exact = (place for place, name in full if name == words)
+    inflected = (place for place, name in full if _matches(words, name))
+    aliased = (place for place, name in enumerate(names) if any(_matches(words, each) for each in _aliases(name)))
+    return next((place for places in (exact, inflected, aliased) for place in places), None)
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\s,/()]+", plain_name(name).replace("'", ""))
+
+
+def _aliases(name: str) -> Iterator[list[str]]:
+    """
+    >>> [" ".join(words) for name in ("Werewolf, Hybrid Form", "Elf, Drow") for words in _aliases(name)]
+    ['werewolf', 'drow elf', 'drow']
+    """
+    main, _, remark = name.partition("(")
+    kind, _, variety = main.partition(",")
+    if remark:
+        yield from (_words(main), _words(remark), _words(remark) + _words(main))
+    if "/" in name:
+        yield from map(_words, name.split("/"))
+    if _words(variety)[-1:] == ["form"]:
+        # The form that it fights in: a lycanthrope's hybrid one, or a vampire's own.
+        if _words(variety)[:-1] in (["hybrid"], _words(kind)):
+            yield _words(kind)
+    elif variety:
+        yield from (_words(variety) + _words(kind), _words(variety))
+
+
+def _matches(typed: list[str], name: list[str]) -> bool:
+    return len(typed) == len(name) > 0 and all(map(_is_form, typed, name))
+
+
+def _is_form(typed: str, word: str) -> bool:
+    """Whether they are one word, singular or plural."""
+    return typed == word or typed in _plurals(word) or (word.endswith("s") and word == typed + "s")
+
+
+def _plurals(word: str) -> list[str]:
+    irregular = [word.removesuffix(one) + many for one, many in _IRREGULAR_ENDINGS if word.endswith(one)]
+    return [word + "s", word + "es", *irregular]

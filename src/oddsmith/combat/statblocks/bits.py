@@ -1,0 +1,150 @@
+"""Reads the monster JSON of the 5e-bits database and API.
+
+Its numbers for damage and saves are incomplete and in places wrong, so each action is read from its description.
+"""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from oddsmith.combat.creatures.model import ABILITIES
+from oddsmith.combat.statblocks.block import Block, Entry, Part
+from oddsmith.combat.statblocks.lines import entry_start
+from oddsmith.combat.statblocks.markup import Line, plain
+from oddsmith.combat.statblocks.phrases import SPELL_LIST
+from oddsmith.errors import OddsmithError, printable
+from oddsmith.numeric import shown
+
+_SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+_PARTS: dict[str, Part] = {
+    "special_abilities": "trait",
+    "actions": "action",
+    "bonus_actions": "bonus action",
+    "reactions": "reaction",
+    "legendary_actions": "legendary action",
+}
+_DEFENCES = {
+    "resistance": "damage_resistances",
+    "immunity": "damage_immunities",
+    "vulnerability": "damage_vulnerabilities",
+    "condition_immunity": "condition_immunities",
+}
+_PASSING_ARMOR = ("spell", "condition")
+
+
+def blocks_in_json(text: str, source: str) -> list[Block]:
+    """One monster, a list of them, or a page of the API's `results`."""
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        is_located = isinstance(error, json.JSONDecodeError)
+        raise OddsmithError(
+            f"{printable(source)} is not valid JSON: {error if is_located else 'It is too large'}."
+        ) from None
+    if isinstance(data, dict):
+        data = data.get("results", [data])
+    if not isinstance(data, list) or not data:
+        raise OddsmithError(f"{printable(source)} holds no monster.", hint="Give one 5e-bits monster, or a list.")
+    return [block_of(monster, f"{source}, monster {number}") for number, monster in enumerate(data, 1)]
+
+
+def block_of(monster: object, place: str) -> Block:
+    if not isinstance(monster, dict) or not isinstance(monster.get("name"), str):
+        raise OddsmithError(f"{printable(place)}: Expected a 5e-bits monster, which is an object with a `name`.")
+    block = Block(plain(monster["name"]), place)
+    for key in ("armor_class", "hit_points", *_SCORES):
+        if monster.get(key) is None:
+            raise block.error(f"`{key}` is missing.")
+    reader = _Reader(block)
+    block.fields = {key: value.lower() for key, value in reader.fields(monster).items()}
+    for key, part in _PARTS.items():
+        for ability in reader.tables(monster, key):
+            block.entries += reader.entries(ability, part)
+    # The data leaves out the sentence that says so; every SRD monster with legendary actions has three.
+    block.legendary_preface = plain(str(monster.get("legendary_desc") or "uses: 3")).lower()
+    return block
+
+
+class _Reader:
+    """Writes the JSON's values as a printed block would have them, and refuses values of the wrong kind."""
+
+    def __init__(self, block: Block):
+        self._block = block
+
+    def fields(self, monster: Mapping[str, Any]) -> dict[str, str]:
+        saves = [
+            f"{self._text(self._table(each, 'proficiency'), 'name').partition(':')[2]} {self._text(each, 'value')}"
+            for each in self.tables(monster, "proficiencies")
+            if self._text(self._table(each, "proficiency"), "name").lower().startswith("saving throw")
+        ]
+        scores = [f"{short} {self._text(monster, name)}" for short, name in zip(ABILITIES, _SCORES, strict=True)]
+        xp = self._text(monster, "xp")
+        return {
+            "type": self._text(monster, "type"),
+            "ac": self._armor_class(monster),
+            "hp": self._text(monster, "hit_points"),
+            "scores": " ".join(scores),
+            "saves": ", ".join(saves),
+            "challenge": self._text(monster, "challenge_rating") + (f" (xp {xp})" if xp else ""),
+            **{field: "; ".join(self._names(monster, key)) for field, key in _DEFENCES.items()},
+        }
+
+    def entries(self, ability: Mapping[str, Any], part: Part) -> list[Entry]:
+        """Usually one; but a description may hold options, such as a dragon's two breaths, each on a line."""
+        title = self._text(ability, "name") or f"Unnamed {part}"
+        drafts: list[tuple[str, list[str]]] = [(title + self._usage(self._table(ability, "usage")), [])]
+        self._text(ability, "desc")
+        for index, line in enumerate(map(plain, str(ability.get("desc") or "").splitlines())):
+            if index and part == "action" and (start := entry_start(Line(0, line), after_full_stop=True)):
+                drafts.append((start[0], [start[1]]))
+            else:
+                drafts[-1][1].append(line.removeprefix("- "))
+        if not SPELL_LIST.search(" ".join(drafts[0][1]).lower()) and "following" in " ".join(drafts[0][1]):
+            drafts[0][1].extend(map(self._spell, self.tables(self._table(ability, "spellcasting"), "spells")))
+        return [Entry(part, title, " ".join(filter(None, lines))) for title, lines in drafts]
+
+    def tables(self, table: Mapping[str, Any], key: str) -> list[Mapping[str, Any]]:
+        value = table.get(key) or []
+        if not isinstance(value, list) or not all(isinstance(each, dict) for each in value):
+            raise self._block.error(f"`{key}` must be a list of objects.")
+        return value
+
+    def _armor_class(self, monster: Mapping[str, Any]) -> str:
+        if not isinstance(monster["armor_class"], list):
+            return self._text(monster, "armor_class")
+        armors = self.tables(monster, "armor_class")
+        lasting = [self._text(each, "value") for each in armors if each.get("type") not in _PASSING_ARMOR]
+        passing = [self._text(each, "value") for each in armors if each.get("type") in _PASSING_ARMOR]
+        # Natural armor comes first, and then the same with a shield.
+        return ", ".join([*lasting[-1:], *(f"{value} with a spell or condition" for value in passing)])
+
+    def _usage(self, usage: Mapping[str, Any]) -> str:
+        kind = self._text(usage, "type")
+        if kind == "recharge on roll":
+            return f" (Recharge {self._text(usage, 'min_value')})"
+        if kind == "recharge after rest":
+            return f" (Recharges after a {'Short' if 'short' in self._names(usage, 'rest_types') else 'Long'} Rest)"
+        if kind == "per day":
+            return f" ({self._text(usage, 'times')}/Day{', more in lair' if 'times_in_lair' in usage else ''})"
+        return "" if kind in ("", "at will") else " (Recharges otherwise)"
+
+    def _spell(self, spell: Mapping[str, Any]) -> str:
+        times, level = self._text(self._table(spell, "usage"), "times"), self._text(spell, "level")
+        return f"{f'{times}/day' if times else 'at will'}: {self._text(spell, 'name')} (level {level})"
+
+    def _names(self, table: Mapping[str, Any], key: str) -> list[str]:
+        value = table.get(key) or []
+        items = value if isinstance(value, list) else [value]
+        return [self._text(each if isinstance(each, dict) else {"name": each}, "name") for each in items]
+
+    def _table(self, table: Mapping[str, Any], key: str) -> Mapping[str, Any]:
+        value = table.get(key) or {}
+        if not isinstance(value, dict):
+            raise self._block.error(f"`{key}` must be an object, not {shown(value)}.")
+        return value
+
+    def _text(self, table: Mapping[str, Any], key: str) -> str:
+        value = table.get(key)
+        if isinstance(value, bool | list | dict):
+            raise self._block.error(f"`{key}` must be text or a number, not {shown(value)}.")
+        return "" if value is None else plain(str(value))

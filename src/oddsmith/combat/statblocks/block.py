@@ -1,0 +1,43 @@
+"""A stat block taken apart but not yet understood: what the text reader and the JSON reader both produce."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+from oddsmith.errors import OddsmithError, excerpt, printable
+
+Part: TypeAlias = Literal["trait", "action", "bonus action", "reaction", "legendary action", "other"]
+
+# Far beyond any printed monster. They bound the work of matching a block's entries against each other.
+MOST_ENTRIES = 200
+LONGEST_NAME = 100
+
+_REMARK = re.compile(r" ?\(([^()]{0,100})\)")
+
+
+class Entry(NamedTuple):
+    """A named paragraph. Its `title` is all that comes before the text, as in "Web (Recharge 5-6)"."""
+
+    part: Part
+    title: str
+    text: str
+
+    @property
+    def name(self) -> str:
+        return _REMARK.sub("", self.title).strip() or self.title
+
+    @property
+    def remarks(self) -> list[str]:
+        return _REMARK.findall(self.title.lower())
+
+
+@dataclass
+class Block:
+    name: str
+    place: str  # Where it was found, for errors.
+    fields: dict[str, str] = field(default_factory=dict)  # In lower case, under the keys of `lines.FIELDS`.
+    entries: list[Entry] = field(default_factory=list)
+    legendary_preface: str = ""
+
+    def error(self, message: str, hint: str = "") -> OddsmithError:
+        return OddsmithError(f"{printable(self.place)}, {excerpt(self.name)}: {message}", hint=hint)

@@ -1,0 +1,186 @@
+"""Reads what a hit or a failed save does, a clause at a time. A clause is understood whole, or it is left over."""
+
+import re
+from dataclasses import dataclass, field
+
+from oddsmith.combat.creatures.model import CONDITIONS, Damage
+from oddsmith.combat.statblocks.amounts import damage_at
+from oddsmith.combat.statblocks.leftovers import Leftover, leftover
+from oddsmith.combat.statblocks.phrases import CONDITION, NUMBER, number
+
+_ROUNDS_IN = {"round": 1, "minute": 10}
+
+_VICTIM = r"(?:(?:the|a|that|each) (?:\w{1,12} )?(?:target|creature)|it|they)"
+_TAKES = re.compile(rf"(?:{_VICTIM} )?(?:also )?(?:tak(?:es?|ing) )?(?:an (?:extra|additional) )?")
+_SEPARATOR = re.compile(r"[,;]? and |[,;] |$")
+_HAS_CONDITIONS = re.compile(rf"ha(?:s|ve) the ({CONDITION}(?:,? (?:and )?{CONDITION}){{0,4}}) conditions?")
+
+# Characters are taken to be Medium humanoids, so these provisos hold.
+_SIZED = r"(?:medium|large|huge|gargantuan)(?: or smaller)"
+_KIND = r"(?:an? )?(?:undead|construct|elf|fiend|aberration|object)"
+_HOLDS = (
+    rf"if (?:the target|it) is (?:(?:an? )?(?P<size>{_SIZED})(?: creature)?|a creature"
+    rf"|(?P<kind>a humanoid|a (?:non-?undead|living) creature"
+    rf"|a creature (?:other than|that isn't) {_KIND}(?:,? (?:or )?{_KIND}){{0,3}}))"
+)
+_OPENING_PROVISO = re.compile(rf"{_HOLDS}(?:, |,?$)")
+_PROVISO = re.compile(r"(?:if|when|whenever|while|until|unless|otherwise|instead|after|every|at the|on a|as an?|for)\b")
+_WHILE_IT_LASTS = (
+    rf"(?:until (?:this|the) (?P<noun>grapple|poison) ends|while (?P<during>{CONDITION})(?: in this way)?)"
+)
+_LINK = re.compile(rf"{_WHILE_IT_LASTS}, ")
+_NOUNS = {"grapple": "grappled", "poison": "poisoned"}
+_INFLICTS = re.compile(
+    rf"(?:{_VICTIM} )?(?:(?:is|are|be|becomes?|falls?|also|magically|knocked) ){{0,3}}"
+    rf"(?P<conditions>{CONDITION}(?:&{CONDITION}){{0,4}})(?: by (?:the )?\w{{1,12}})?"
+    r"(?: \(escape dc (?P<escape>\d{1,2})\)(?: from [\w' ]{1,50}| if the [\w ]{1,20} isn't already [\w ]{1,30})?)?"
+    rf"(?: for (?P<length>{NUMBER}) (?P<unit>round|minute|hour|day)s?"
+    r"| until the (?P<next_turn>start|end) of (?:its|their|the [\w' -]{1,30}'s?) (?:next )?turn"
+    rf"| {_WHILE_IT_LASTS}| until (?P<event>.{{1,200}}))?(?: {_HOLDS})?"
+)
+_REPEATS = re.compile(
+    rf"(?:{_VICTIM} )?(?:can |must )?repeats? (?:the|this|its) sav(?:e|ing throw) at the end of "
+    r"(?:(?P<always>each of (?:its|their) turns)|its next turn(?: if it is still \w{1,12})?)"
+    r"(?P<proviso>, with disadvantage [^,]{1,100})?"
+    r"(?:, ending the (?:\w{1,12} )?(?:effect|condition)(?: on (?:itself|themselves))?(?: early)? "
+    r"(?:on|with) a success(?:ful save)?)?"
+)
+_TIME_LIMIT = re.compile(r"after (\d{1,2}) minutes?, it succeeds automatically")
+_BREAKS_FREE = re.compile(r"(?=.{0,120}\baction\b).{0,120}\bdc (\d{1,2}) (?:strength|dexterity)\b.{0,30} check")
+
+
+@dataclass
+class Effects:
+    damage: list[Damage] = field(default_factory=list)
+    durations: dict[str, int | None] = field(default_factory=dict)  # Of each condition, modelled or not.
+    open_ended: set[str] = field(default_factory=set)  # Conditions that no time limit ends.
+    escape_dc: int | None = None
+    repeats: bool = False
+    leftovers: list[Leftover] = field(default_factory=list)
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        return tuple(name for name in self.durations if name in CONDITIONS)
+
+    @property
+    def rounds(self) -> int | None:
+        """One duration must serve them all, so it is the shortest. Prone has none: its victim gets up."""
+        return min(filter(None, (self.durations[name] for name in self.conditions)), default=None)
+
+    def read(self, sentence: str) -> None:
+        if limit := _TIME_LIMIT.fullmatch(sentence):
+            self._last(int(limit[1]) * _ROUNDS_IN["minute"])
+        elif "restrained" in self.durations and (escape := _BREAKS_FREE.match(sentence)):
+            self.escape_dc = int(escape[1])
+        else:
+            self._read_clauses(_HAS_CONDITIONS.sub(_as_adjectives, sentence))
+
+    def admits(self, opening: str) -> bool:
+        """Whether what follows these opening words of a sentence always happens."""
+        if holds := _OPENING_PROVISO.match(opening):
+            self._note_limits(holds)
+            opening = opening[holds.end() :]
+        return not re.search(r"\b(?:if|when|whenever|while|unless|instead)\b", opening)
+
+    def finish(self) -> None:
+        """Give up any condition whose way out was not understood: it would hold its victim for the whole fight."""
+        for name in self.conditions:
+            can_escape = self.repeats or (name == "restrained" and self.escape_dc is not None)
+            if name in self.open_ended and not can_escape and name not in ("prone", "poisoned"):
+                del self.durations[name]
+                self.leftovers.append(leftover(f"the target is {name}"))
+        if len({self.durations[name] for name in self.conditions if name != "prone"}) > 1:
+            self.leftovers.append(Leftover("different durations (the shortest is used)"))
+        if "restrained" not in self.durations:
+            self.escape_dc = None
+        elif self.escape_dc is not None:
+            self.leftovers = [each for each in self.leftovers if each.topic != "grapple"]
+
+    def _read_clauses(self, sentence: str) -> None:
+        at, link = 0, ""
+        while at < len(sentence):
+            if holds := _OPENING_PROVISO.match(sentence, at):
+                self._note_limits(holds)
+                at = holds.end()
+            elif (linked := _LINK.match(sentence, at)) and _linked_to(linked) in self.durations:
+                at, link = linked.end(), _linked_to(linked)
+            elif _PROVISO.match(sentence, at):
+                self.leftovers.append(leftover(sentence[at:]))
+                return
+            else:
+                end = self._read_clause(sentence, at, link)
+                separator = _SEPARATOR.match(sentence, end)
+                at = separator.end() if separator else end
+
+    def _read_clause(self, sentence: str, at: int, link: str) -> int:
+        """Returns where the clause ends."""
+        takes = _TAKES.match(sentence, at)
+        if takes and not link and (run := damage_at(sentence, takes.end())):
+            self.damage += run.damage
+            self.leftovers += run.leftovers
+            return run.end
+        if repeats := _REPEATS.match(sentence, at):
+            self._repeat(repeats)
+            return repeats.end()
+        separator = _SEPARATOR.search(sentence, at + 1)
+        end = separator.start() if separator else len(sentence)
+        clause = sentence[at:end]
+        if inflicts := _INFLICTS.fullmatch(clause):
+            self._inflict(inflicts, link)
+        elif re.search(r"\b(?:if|when|unless|can|may)\b(?!')", clause):
+            # The clauses after a proviso or a choice may hang on it.
+            self.leftovers.append(leftover(sentence[at:]))
+            return len(sentence)
+        else:
+            self.leftovers.append(leftover(clause))
+        return end
+
+    def _inflict(self, found: re.Match[str], link: str) -> None:
+        link = _linked_to(found) or link
+        if link and link not in self.durations:
+            self.leftovers.append(leftover(found[0]))
+            return
+        rounds = self.durations[link] if link else _rounds(found)
+        is_open = link in self.open_ended if link else not (found["length"] or found["next_turn"])
+        for name in found["conditions"].split("&"):
+            self.durations[name] = None if name == "prone" else rounds
+            if is_open:
+                self.open_ended.add(name)
+            if name not in CONDITIONS:
+                self.leftovers.append(leftover(f"the target is {name}"))
+        if found["escape"]:
+            self.escape_dc = int(found["escape"])
+        if found["event"]:
+            self.leftovers.append(leftover(found["event"], "what ends it"))
+        self._note_limits(found)
+
+    def _repeat(self, found: re.Match[str]) -> None:
+        if found["always"]:
+            self.repeats = True
+        else:
+            self._last(1)  # The second save either ends the condition or turns it into another.
+        if found["proviso"]:
+            self.leftovers.append(leftover(found["proviso"]))
+
+    def _last(self, rounds: int) -> None:
+        self.durations.update({name: rounds for name in self.open_ended if name != "prone"})
+        self.open_ended.clear()
+
+    def _note_limits(self, proviso: re.Match[str]) -> None:
+        if proviso["size"] or proviso["kind"]:
+            self.leftovers.append(Leftover("size limit" if proviso["size"] else "exempt creatures"))
+
+
+def _as_adjectives(found: re.Match[str]) -> str:
+    """The 2024 wording as that of 2014, with a list of conditions joined so that it stays one clause."""
+    return "is " + "&".join(re.findall(CONDITION, found[1]))
+
+
+def _linked_to(found: re.Match[str]) -> str:
+    return _NOUNS.get(found["noun"]) or found["during"] or ""
+
+
+def _rounds(found: re.Match[str]) -> int | None:
+    if found["unit"] in _ROUNDS_IN:
+        return number(found["length"]) * _ROUNDS_IN[found["unit"]]
+    return 1 if found["next_turn"] else None

@@ -1,0 +1,141 @@
+"""Reads the fields at the top of a block: Armor Class, Hit Points, abilities, defences and challenge."""
+
+import re
+from fractions import Fraction
+
+from oddsmith.combat.creatures.model import ABILITIES, CONDITIONS, Creature, Ignored
+from oddsmith.combat.damage import PHYSICAL
+from oddsmith.combat.statblocks.block import Block
+from oddsmith.combat.statblocks.phrases import ABILITY, ALL_CONDITIONS, DAMAGE_TYPES
+from oddsmith.errors import excerpt
+
+# SRD 5.1, "Experience Points by Challenge Rating", from 1 up.
+_XP = (
+    200, 450, 700, 1100, 1800, 2300, 2900, 3900, 5000, 5900, 7200, 8400, 10000, 11500, 13000, 15000, 18000, 20000,
+    22000, 25000, 33000, 41000, 50000, 62000, 75000, 90000, 105000, 120000, 135000, 155000,
+)  # fmt: skip
+_XP_AT_ZERO = 10
+
+_WHOLE = r"(?:\d{1,3}(?:,\d{3})|\d{1,6})(?!\d)"
+_PLAIN_NUMBER = re.compile(rf"({_WHOLE})(?! ?[-+x×] ?\w|d\d| ?d\d|[.,]\d| plus | times | per )")
+_SIGNED = r"[-+]? ?\d{1,2}\b"
+_SIX_NAMES = re.compile(" ".join(rf"{name}[a-z]{{0,9}}" for name in ABILITIES))
+_SCORE_IN_A_ROW = re.compile(rf" (\d{{1,2}})\b(?: ?\( ?{_SIGNED} ?\)| [-+]\d{{1,2}}\b)?")
+_CHALLENGE = re.compile(r"(1/[248]|0?\.(?:125|25|5)|30|[12]?\d)(?:\.0)?(?![\d/]|\.\d)")
+_STATED_XP = re.compile(rf"xp:? ({_WHOLE})|(?<![\d,])({_WHOLE}) ?xp")
+_QUALIFIER = re.compile(r" (?:from|that|while|when|if|except|dealt|in|of|with|by|\()|\(")
+_ORDINARY = re.compile(r" from non-? ?magical (?:attacks|weapons|weapon attacks|sources|damage)")
+
+
+def bare_creature(block: Block) -> Creature:
+    """The creature without its entries."""
+    ac, hp = _required(block, "ac", "Armor Class (AC)", 100), _required(block, "hp", "Hit Points (HP)", 100_000)
+    modifiers, saves = abilities(block)
+    ignored: list[Ignored] = []
+    if re.search(r"\d (?:with|while|in|when)\b.{0,60}\d|\D\d{1,2} (?:with|while|in|when)\b", block.fields["ac"]):
+        ignored.append(Ignored("Armor Class: values other than the first"))
+    resistance, immunity, vulnerability = (
+        _damage_types(block.fields.get(key, ""), key, ignored) for key in ("resistance", "immunity", "vulnerability")
+    )
+    immune_to = f"{block.fields.get('immunity', '')} {block.fields.get('condition_immunity', '')}"
+    initiative = re.match(_SIGNED, block.fields.get("initiative", ""))
+    challenge, xp = _challenge(block)
+    kind = re.match(r"swarm|[^\W\d]{1,30}", block.fields.get("type", ""))
+    return Creature(
+        name=block.name,
+        ac=ac,
+        hp=hp,
+        type=kind[0] if kind else "",
+        challenge=challenge,
+        xp=xp,
+        initiative=_signed(initiative[0]) if initiative else modifiers["dex"],
+        saves=tuple(saves[name] for name in ABILITIES),
+        resistance=resistance,
+        immunity=immunity,
+        vulnerability=vulnerability,
+        condition_immunity=tuple(name for name in CONDITIONS if name in immune_to.replace("lysed", "lyzed")),
+        ignored=tuple(ignored),
+    )
+
+
+def abilities(block: Block) -> tuple[dict[str, int], dict[str, int]]:
+    """The modifier and the saving throw of each ability."""
+    # Small capitals come out of a PDF with a gap after the first letter.
+    table = re.sub(r"\b(s|d|c|i|w) (tr|ex|on|nt|is|ha)\b", r"\1\2", block.fields.get("scores", ""))
+    modifiers, saves = {}, {}
+    if names := _SIX_NAMES.search(table):
+        scores = _SCORE_IN_A_ROW.findall(table[names.end() :])
+        if len(scores) != len(ABILITIES):
+            raise block.error(f"Expected six ability scores under STR to CHA, not {len(scores)}.")
+        modifiers = {name: (int(score) - 10) // 2 for name, score in zip(ABILITIES, scores, strict=True)}
+    for name in () if names else ABILITIES:
+        if found := re.search(rf"\b{name}[a-z]{{0,9}}:? ?(\d{{1,2}})\b(?: {_SIGNED} ({_SIGNED}))?", table):
+            modifiers[name] = (int(found[1]) - 10) // 2
+            if found[2]:
+                saves[name] = _signed(found[2])
+    if missing := [name.upper() for name in ABILITIES if name not in modifiers]:
+        raise block.error(f"The ability scores are missing: {', '.join(missing)}.", "Saving throws depend on them.")
+    listed = re.findall(rf"\b({ABILITY})\.?:? ?({_SIGNED})", block.fields.get("saves", ""))
+    return modifiers, modifiers | saves | {name[:3]: _signed(bonus) for name, bonus in listed}
+
+
+def proficiency(challenge: Fraction | None) -> int:
+    """
+    >>> proficiency(Fraction(4)), proficiency(Fraction(5)), proficiency(Fraction(30))
+    (2, 3, 9)
+    """
+    return 2 + max(0, int(challenge or 0) - 1) // 4
+
+
+def _signed(text: str) -> int:
+    return int(text.replace(" ", ""))
+
+
+def _required(block: Block, key: str, label: str, most: int) -> int:
+    if key not in block.fields:
+        raise block.error(f"The {label} line is missing.")
+    found = _PLAIN_NUMBER.match(block.fields[key])
+    value = int(found[1].replace(",", "")) if found else 0
+    if not 1 <= value <= most:
+        raise block.error(f"{label} must be a number from 1 to {most:,}, not `{excerpt(block.fields[key])}`.")
+    return value
+
+
+def _challenge(block: Block) -> tuple[Fraction | None, int]:
+    text = block.fields.get("challenge", "")
+    found, stated = _CHALLENGE.match(text), _STATED_XP.search(text)
+    if not found and text[:1].isdigit():
+        raise block.error(f"The challenge rating must be 0, 1/8, 1/4, 1/2 or 1 to 30, not `{excerpt(text)}`.")
+    challenge = Fraction(found[1]) if found else None
+    if stated:
+        return challenge, int((stated[1] or stated[2]).replace(",", ""))
+    return challenge, 0 if challenge is None else standard_xp(challenge)
+
+
+def standard_xp(challenge: Fraction) -> int:
+    return _XP[int(challenge) - 1] if challenge >= 1 else int(challenge * _XP[0]) or _XP_AT_ZERO
+
+
+def _damage_types(text: str, key: str, ignored: list[Ignored]) -> tuple[str, ...]:
+    types: list[str] = []
+    unmodelled = []
+    for group in text.split(";"):
+        qualifier = _QUALIFIER.search(group)
+        listed, proviso = (group[: qualifier.start()], group[qualifier.start() :]) if qualifier else (group, "")
+        words = re.findall(r"[^\W\d]+", listed.replace("non-magical", "nonmagical"))
+        named = [word for word in words if word in DAMAGE_TYPES]
+        ordinary = _ORDINARY.match(proviso)
+        if ordinary or ("nonmagical" in words and not proviso):
+            types += [f"nonmagical {word}" if word in PHYSICAL else word for word in named]
+            if ordinary and (exception := proviso[ordinary.end() :].strip(" .")):
+                metal = re.search("silvered|adamantine", exception)
+                unmodelled.append(f"{metal[0]} weapons get through" if metal else "when it applies")
+        elif proviso:
+            unmodelled.append(" and ".join([*named[:13], "a proviso"]).replace(" and a ", " with a "))
+        else:
+            types += named
+            if set(words) - {*DAMAGE_TYPES, *ALL_CONDITIONS, "and", "damage", "none", "paralysed"}:
+                unmodelled.append("an unknown type")
+    if unmodelled:
+        ignored.append(Ignored(f"{key.title()}: {', '.join(dict.fromkeys(unmodelled))}"))
+    return tuple(dict.fromkeys(types))

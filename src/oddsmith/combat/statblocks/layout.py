@@ -1,0 +1,148 @@
+"""Finds the stat blocks in a text, and takes each apart into its fields and entries."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from oddsmith.combat.statblocks.block import Block, Entry, Part
+from oddsmith.combat.statblocks.lines import entry_start, field_of, part_of
+from oddsmith.combat.statblocks.markup import Line, joined, plain_lines
+from oddsmith.combat.statblocks.phrases import ATTACK, SPELL_LIST
+from oddsmith.errors import OddsmithError, printable
+
+_OPENING_FIELDS = ("type", "ac", "hp", "speed", "scores")
+_OPENING_LINES = 5
+_RUN_ON = re.compile(r" (?=(?:armou?r class|initiative|hit points|hp|speed):? [-+]?\d)")
+_OBJECT = re.compile(r"\d{1,3}[;,] (?:hp \d|\d{1,4} hit points)|\d{1,3}[;)]")  # "AC 10; HP 5", in a wrapped sentence
+_BADGE = re.compile(
+    r"(?:^| )(?:legacy$|(?:legacy )?this doesn't reflect the latest rules.*)|^learn more$", re.IGNORECASE
+)
+_LEGENDARY_PREFACE = re.compile(r"legendary action uses|.{0,80} can take \w+ legendary action")
+
+
+def blocks_in(text: str, source: str) -> list[Block]:
+    lines = [line._replace(text=words) for line in plain_lines(text) if (words := _BADGE.sub("", line.text))]
+    openings = _openings(lines)
+    if not openings:
+        raise OddsmithError(
+            f"{printable(source)} holds no stat block: no line gives an Armor Class (AC) or Hit Points (HP).",
+            hint="Paste the whole block, from its name down, and keep its line breaks.",
+        )
+    # Each block's name is the line before its opening.
+    blocks = [_block(lines, start, end - 1, source) for start, end in pairwise([*openings, len(lines) + 1])]
+    preamble = joined([line.text for line in lines[: openings[0] - 1]])
+    if ATTACK.search(preamble.lower()):
+        blocks[0].entries.append(Entry("other", "Text before the stat block", preamble))
+    return blocks
+
+
+def _openings(lines: list[Line]) -> list[int]:
+    """Where blocks begin. Any two of the first fields will do, so that a block which lacks one is found and refused."""
+    keys = [_opening_key(line) for line in lines]
+    openings: list[int] = []
+    seen: set[str] = set()
+    for index, key in enumerate(keys):
+        nearby = set(keys[index : index + _OPENING_LINES]) - {""}
+        # "Giant Ape" is a name, but "Huge Giant Crab" looks like a size and a type until the real one follows.
+        is_name = key == "type" and keys[index + 1 : index + 2] == ["type"]
+        if key and not is_name and (key in seen or not seen) and len(nearby) > 1 and key != "scores":
+            openings.append(index)
+            seen = set()
+        if key and openings and not is_name:
+            seen.add(key)
+        elif part_of(lines[index]) or ATTACK.search(lines[index].text.lower()):
+            seen = set()
+    return openings or [index for index, key in enumerate(keys) if key in ("ac", "hp")][:1]
+
+
+def _opening_key(line: Line) -> str:
+    key, value = field_of(line) or ("", "")
+    if key in ("ac", "hp", "speed") and value and (not value[0].isdigit() or _OBJECT.match(value)):
+        return ""
+    return key if key in _OPENING_FIELDS else ""
+
+
+def _block(lines: list[Line], start: int, end: int, source: str) -> Block:
+    if start == 0 or (lines[start - 1].text.endswith(".") and len(lines[start - 1].text.split()) > 4):
+        raise OddsmithError(
+            f"{printable(source)}, line {lines[start].number}: The stat block has no name.",
+            hint="Put the creature's name on the line above.",
+        )
+    block = Block(lines[start - 1].text, f"{source}, line {lines[start - 1].number}")
+    body = _read_fields(block, lines[start:end])
+    _read_entries(block, body)
+    return block
+
+
+def _read_fields(block: Block, lines: list[Line]) -> list[Line]:
+    """Returns the lines that follow the fields."""
+    values: dict[str, list[str]] = {}
+    key = "unused"
+    rest: list[Line] = []
+    for index, line in enumerate(lines):
+        found = field_of(line)
+        is_over = "challenge" in values and bool(values["challenge"][-1])
+        if found and found[0] in values and found[0] not in ("unused", "scores"):
+            found = None
+        if not found and (part_of(line) or _ends_fields(line, is_over)):
+            rest = lines[index:]
+            break
+        if found and found[0] in ("ac", "hp", "initiative"):
+            for piece in _RUN_ON.split(line.text.lower()):
+                key, value = field_of(Line(line.number, piece)) or (key, piece)
+                values.setdefault(key, []).append(value)
+        else:
+            key, value = found or (key, line.text.lower())
+            values.setdefault(key, []).append(value)
+    block.fields = {key: (" ".join if key == "scores" else joined)(pieces).strip() for key, pieces in values.items()}
+    return rest
+
+
+def _ends_fields(line: Line, after_challenge: bool) -> bool:
+    if after_challenge:
+        return not line.text.startswith(("(", "+"))
+    start = entry_start(line, after_full_stop=True)
+    return start is not None and len(start[1].split()) > 2 and any(map(str.isalpha, start[1]))
+
+
+@dataclass
+class _Draft:
+    part: Part
+    title: str
+    lines: list[str] = field(default_factory=list)
+    lists_spells: bool = False
+
+    def add(self, text: str) -> None:
+        self.lines.append(text)
+        self.lists_spells = self.lists_spells or bool(SPELL_LIST.search(text.lower()))
+
+    @property
+    def could_end(self) -> bool:
+        """Lists of spells are the only paragraphs that end without a full stop."""
+        last = self.lines[-1] if self.lines else "."
+        return last.rstrip(")\"'").endswith((".", "!")) or (self.lists_spells and not last.endswith((",", ":")))
+
+
+def _read_entries(block: Block, lines: list[Line]) -> None:
+    part: Part = "trait"
+    drafts = [_Draft(part, "")]
+    for line in lines:
+        if heading := part_of(line):
+            part = heading
+            drafts.append(_Draft(part, line.text if part == "other" else ""))
+        elif line.is_heading:
+            part = "other"
+            drafts.append(_Draft(part, f"Text under {line.text}"))
+        elif part != "other" and (start := entry_start(line, drafts[-1].could_end)):
+            drafts.append(_Draft(part, start[0]))
+            if start[1]:
+                drafts[-1].add(start[1])
+        elif not line.text.isdigit():  # A page number.
+            drafts[-1].add(line.text)
+    for draft in drafts:
+        text = joined(draft.lines)
+        if not draft.title and _LEGENDARY_PREFACE.match(text.lower()):
+            block.legendary_preface = text.lower()
+        elif text or (draft.title and draft.part != "other"):
+            title = draft.title or f"Untitled text among the {draft.part}s"
+            block.entries.append(Entry(draft.part if draft.title else "other", title, text))

@@ -1,0 +1,83 @@
+"""What one line of a stat block is: a field, the heading of a part, or the start of an entry."""
+
+import re
+
+from oddsmith.combat.statblocks.block import Part
+from oddsmith.combat.statblocks.markup import Line
+from oddsmith.combat.statblocks.phrases import ATTACK, SIZE
+
+FIELDS = {
+    "ac": "armou?r class|ac",
+    "hp": "hit points|hp",
+    "initiative": "initiative",
+    "speed": "speed",
+    "saves": "saving throws|saves",
+    "vulnerability": "(?:damage )?vulnerabilit(?:y|ies)",
+    "resistance": "(?:damage )?resistances?",
+    "condition_immunity": "condition immunit(?:y|ies)",
+    "immunity": "(?:damage )?immunit(?:y|ies)",
+    "challenge": "challenge(?: rating)?|cr",
+    "unused": "skills|senses|languages?|gear|proficiency(?: bonus)?|habitat|treasure",
+}
+
+_FIELD = re.compile("(?:" + "|".join(f"(?P<{key}>{label})" for key, label in FIELDS.items()) + r")(?:[:.]? |:|$)")
+_SCORES = re.compile(r"(?:(?:ability|score|mod|save) ){0,12}(?:s ?tr(?:ength)?|mod|ability scores)(?:[: ]|$)")
+_KIND = re.compile(rf"{SIZE}(?:(?: or|,| to) {SIZE}){{0,3}} (?!or )([a-z][^.:;]{{2,120}})\.?")
+_PARTS: dict[str, Part] = {
+    "trait": "trait",
+    "special trait": "trait",
+    "action": "action",
+    "bonus action": "bonus action",
+    "reaction": "reaction",
+    "legendary action": "legendary action",
+    **dict.fromkeys(["lair action", "mythic action", "villain action", "regional effect", "description"], "other"),
+}
+_TITLE = re.compile(r"([^\W\d_][^.:()!?]{0,60}?)((?: ?\([^()]{1,100}\)){0,3}) ?([.:!])(?: |$)")
+_NOT_A_TITLE = re.compile(
+    r"(?:hit|miss|hit or miss|trigger|response.*|at will|cantrips?|(?:\w+ )?(?:failures?|success)(?: or success| by .*)?"
+    r"|.*saving throw|(?:melee|ranged).* attack(?: roll)?|legendary action uses|half damage(?: only)?)"
+)
+_MINOR_WORDS = {"a", "an", "and", "at", "by", "for", "from", "in", "into", "of", "on", "or", "the", "to", "with"}
+_SENTENCE_WORDS = {"is", "are", "has", "can", "can't", "it", "its", "must", "takes", "ends", "target", "this", "ft"}
+_OPENERS = _MINOR_WORDS | {"if", "each", "one", "while", "until", "when", "otherwise", "then", "reach", "range"}
+_MOST_WORDS, _MOST_WORDS_UNCAPITALISED = 8, 5
+
+
+def field_of(line: Line) -> tuple[str, str] | None:
+    """The key and the value. The line of a creature's size and type counts as a field, and so do its scores."""
+    text = line.text.lower()
+    if found := _FIELD.match(text):
+        return str(found.lastgroup), text[found.end() :]
+    if _SCORES.match(text):
+        return "scores", text
+    kind = None if line.is_heading and "," not in text else _KIND.fullmatch(text)
+    return ("type", kind[1]) if kind else None
+
+
+def part_of(line: Line) -> Part | None:
+    """The part of the block that this line is the heading of."""
+    words = line.text.lower().partition(" (")[0].rstrip(":")
+    is_wrapped_prose = not words.endswith("s") and not (line.is_heading or line.is_bold) and words != "description"
+    return None if is_wrapped_prose else _PARTS.get(words.removesuffix("s"))
+
+
+def entry_start(line: Line, after_full_stop: bool) -> tuple[str, str] | None:
+    """The title and the first of the text, if an entry starts here.
+
+    Unmarked text has only its shape to go by: a few words that are no sentence, where a sentence could begin.
+    """
+    found = _TITLE.match(line.text)
+    if not found or _NOT_A_TITLE.fullmatch(found[1].lower().strip()):
+        return None
+    title, text = (found[1] + found[2]).strip(), line.text[found.end() :]
+    words = found[1].split()
+    is_title = line.is_bold or ATTACK.match(text.lower()) or (after_full_stop and _reads_as_title(words))
+    return (title, text) if is_title and len(words) <= _MOST_WORDS else None
+
+
+def _reads_as_title(words: list[str]) -> bool:
+    lowered = [word.lower() for word in words]
+    if words[0].istitle() and all(word[0].isupper() or word in _MINOR_WORDS for word in words):
+        return True
+    is_sentence = lowered[0] in _OPENERS or not _SENTENCE_WORDS.isdisjoint(lowered)
+    return not is_sentence and len(words) <= _MOST_WORDS_UNCAPITALISED

@@ -1,0 +1,55 @@
+"""The stock phrases of stat blocks, in lower case with single spaces.
+
+Every repeat in these patterns, and in those built from them, is bounded or cannot backtrack, so reading takes time
+in proportion to the text.
+"""
+
+import re
+
+DAMAGE_TYPES = (
+    "acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic", "piercing", "poison", "psychic",
+    "radiant", "slashing", "thunder",
+)  # fmt: skip
+ALL_CONDITIONS = (
+    "blinded", "charmed", "deafened", "exhaustion", "frightened", "grappled", "incapacitated", "invisible",
+    "paralyzed", "petrified", "poisoned", "prone", "restrained", "stunned", "unconscious",
+)  # fmt: skip
+NUMBERS = {
+    word: number
+    for number, word in enumerate("one two three four five six seven eight nine ten".split(" "), 1)  # noqa: SIM905
+}
+
+DAMAGE_TYPE = f"(?:{'|'.join(DAMAGE_TYPES)})"
+CONDITION = f"(?:{'|'.join(ALL_CONDITIONS)})"
+NUMBER = rf"(?:{'|'.join(NUMBERS)}|[1-9]\d?)"
+ABILITY = "(?:str(?:ength)?|dex(?:terity)?|con(?:stitution)?|int(?:elligence)?|wis(?:dom)?|cha(?:risma)?)"
+SIZE = "(?:tiny|small|medium|large|huge|gargantuan)"
+FEET = r"[- ]{0,2}(?:foot|feet|ft\.?)"
+
+ATTACK = re.compile(
+    r"\b(?P<reach>melee or ranged|melee|ranged)(?: (?:weapon|spell|magic))?(?: attack(?: roll)?[:.]?|:) ?"
+    r"(?P<bonus>[-+] ?\d{1,2}(?![\dd])|\d{1,2}(?= to hit))?(?: to hit)?"
+    r"(?(bonus)|(?:(?<=:)|(?<=: )))"
+)
+SAVE = re.compile(
+    rf"\b(?P<new>{ABILITY}) saving throw: ?dc ?(?P<new_dc>\d{{1,2}})\b"
+    rf"|\bdc ?(?P<old_dc>\d{{1,2}}) (?P<old>{ABILITY})(?P<other> or {ABILITY})? sav(?:ing throw|e)\b"
+)
+SPELL_LIST = re.compile(
+    r"(?:cantrips?(?: \(at will\))?|at[- ]will|(?P<uses>\d{1,2}) ?/ ?day(?: each)?"
+    r"|(?:\d\w\w ?- ?)?(?P<level>[1-9])(?:st|nd|rd|th)[- ]level \((?P<slots>\d{1,2}) [^()]{0,20}?slots?\)) ?:"
+)
+
+_FULL_STOP = re.compile(r"(?<!\bft)\.(?: |$)|(?<=\bft)\.(?: (?=the |each |if |on |a |it |any )|$)")
+
+
+def number(word: str) -> int:
+    return NUMBERS.get(word) or int(word)
+
+
+def sentences(text: str) -> list[str]:
+    """
+    >>> sentences("each creature within 5 ft. of it falls. it flies 10 ft. the effect ends.")
+    ['each creature within 5 ft. of it falls', 'it flies 10 ft', 'the effect ends']
+    """
+    return [sentence for piece in _FULL_STOP.split(text) if (sentence := piece.strip(" ,;"))]

@@ -1,0 +1,104 @@
+"""Reads a saving throw, in the sentences of 2014 or under the labels of 2024."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from oddsmith.combat.creatures.model import Save
+from oddsmith.combat.statblocks.effects import Effects
+from oddsmith.combat.statblocks.leftovers import Leftover, leftover
+from oddsmith.combat.statblocks.phrases import SAVE, sentences
+
+_FAILS = r"on a fail(?:ed sav(?:e|ing throw)|ure|ed one)"
+_SUCCEEDS = r"on a success(?:ful (?:save|saving throw|one))?"
+_LABEL = re.compile(
+    rf"(?P<failure>(?:first )?failure: ?|{_FAILS}, |if (?:it|the (?:target|creature)) fails(?: the sav(?:e|ing throw))?, )"
+    rf"|(?P<success>success: ?|{_SUCCEEDS}, |if the sav(?:e|ing throw) is successful, )"
+    r"|(?P<other>(?:failure or success|hit or miss|miss|\w{1,10} failures?|failure by \d{1,2} or more): ?)"
+)
+_TRAILING_LABEL = re.compile(rf",? {_FAILS}\b")
+_LEAD_IN = re.compile(
+    r"(?: \([^()]{1,40}\))?(?: against (?:being )?(?:[\w']{1,15} ?){1,3}?(?=,| or |\.|$))?(?:,? or |, (?=tak))?"
+)
+_HALF = re.compile(
+    r"(?:,? ?(?:or|and) )?(?:(?:the|a) (?:creature|target) |it )?(?:takes? )?(?:only )?half "
+    rf"(?:(?:as much|the|that|of the) (?:\w{{1,12}} )?damage|damage|as much)(?: only)?(?: {_SUCCEEDS})?"
+)
+_IMMUNE = re.compile(r"\bimmune to .{1,120} for (?:the next )?(?:24 hours|1 hour|1 day)")
+_SPARED = re.compile(r"^(?:,? (?:and|but) )?(?:isn't|is not|suffers no|takes no|the effect ends|no effect)")
+
+
+class SaveReading(NamedTuple):
+    save: Save | None  # None if nothing that it does is modelled.
+    escape_dc: int | None
+    targets: str  # What 2024 says of them, after the DC.
+    leftovers: list[Leftover]
+
+
+def read_save(found: re.Match[str]) -> SaveReading:
+    """`found` is a match of `SAVE`; all that follows it is read."""
+    targets, rest = _split_off_targets(found)
+    failure = Effects()
+    half = immune = False
+    for outcome, sentence in _by_outcome(rest):
+        if _IMMUNE.search(sentence) and (outcome == "success" or "success" in sentence):
+            immune = True
+        elif outcome == "failure":
+            failure.read(sentence)
+        else:
+            halved = _HALF.match(sentence) if outcome == "success" else None
+            half = half or bool(halved)
+            remainder = sentence[halved.end() :] if halved else sentence
+            if remainder and not _SPARED.match(remainder):
+                failure.leftovers.append(leftover(remainder))
+    failure.finish()
+    if found["other"]:
+        failure.leftovers.append(Leftover("choice of save"))
+    save = Save(
+        dc=int(found["new_dc"] or found["old_dc"]),
+        ability=(found["new"] or found["old"])[:3],
+        damage=tuple(failure.damage),
+        half_on_save=half and bool(failure.damage),
+        conditions=failure.conditions,
+        rounds=failure.rounds,
+        repeats=failure.repeats and bool(failure.conditions),
+        immune_after=immune,
+    )
+    return SaveReading(save if save.damage or save.conditions else None, failure.escape_dc, targets, failure.leftovers)
+
+
+def _split_off_targets(found: re.Match[str]) -> tuple[str, str]:
+    rest = found.string[found.end() :]
+    if found["new"]:
+        label = re.search(r"(?:first )?failure:", rest)
+        return (rest[: label.start()], rest[label.start() :]) if label else (rest, "")
+    lead_in = _LEAD_IN.match(rest)
+    return "", rest[lead_in.end() if lead_in else 0 :]
+
+
+def _by_outcome(text: str) -> Iterator[tuple[str, str]]:
+    """Each sentence, under the "failure", "success" or "other" that it speaks of."""
+    outcome, is_second_save = "failure", False
+    for sentence in sentences(text):
+        # From a second saving throw on, "on a failure" no longer means the first.
+        is_second_save = is_second_save or bool(SAVE.search(sentence))
+        label = _LABEL.match(sentence)
+        if is_second_save:
+            outcome = "other"
+        elif label:
+            outcome = str(label.lastgroup)
+            sentence = sentence if "or more" in label[0] else sentence[label.end() :]
+        elif _HALF.match(sentence):
+            outcome = "success"
+        elif trailing := _TRAILING_LABEL.search(sentence):
+            yield "failure", sentence[: trailing.start()]
+            sentence = sentence[trailing.end() :]
+            outcome = "success" if _HALF.match(sentence) else "failure"
+            yield (
+                outcome,
+                sentence.removeprefix(",").removeprefix(" and").lstrip() if outcome == "failure" else sentence,
+            )
+            outcome = "failure"
+            continue
+        yield outcome, sentence
+        is_second_save = is_second_save or bool(re.search(r"must repeat the sav", sentence))

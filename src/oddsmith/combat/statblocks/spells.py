@@ -1,0 +1,88 @@
+"""Reads which spells a creature has, and how often it can cast them. What they do is not in a stat block."""
+
+import re
+from collections.abc import Mapping
+from itertools import pairwise
+
+from oddsmith.combat.creatures.model import Spell, Spellcasting
+from oddsmith.combat.statblocks.block import Entry
+from oddsmith.combat.statblocks.leftovers import Leftover
+from oddsmith.combat.statblocks.phrases import SPELL_LIST
+from oddsmith.combat.statblocks.usage import usage_of
+
+_BASE_DC = 8
+_MOST_WORDS = 6
+
+_DC = re.compile(r"save dc ?(\d{1,2})\b")
+_BONUS = re.compile(r"([-+]\d{1,2}) to hit")
+_ABILITY = re.compile(r"\b(int|wis|cha|con)(?:elligence|dom|risma|stitution)\b")
+_CASTER_LEVEL = re.compile(r"\b([1-9]|1\d|20)(?:st|nd|rd|th)[- ]level spellcaster")
+_ITEM = re.compile(r"(?P<name>[^\W\d_][^,()]{0,200}+)(?:\((?P<remark>[^()]{0,200})\))?")
+_LEVEL = re.compile(r"level ([1-9])|([1-9])(?:st|nd|rd|th)[- ]level")
+_AFTERWORD = re.compile(r"\.| the [\w -]{1,30} casts ")
+_CASTS = re.compile(
+    r"[^.,]{1,60}? (?:casts|can innately cast) (?:the )?(?!an? |one |spells? )(?P<names>[a-z][\w',/ -]{1,120}?)"
+    r"(?: spell)?(?P<remark> \([^()]{1,40}\))?(?: on itself)?(?:,? (?:requiring|using) |\.)"
+)
+
+
+def read_spells(
+    entry: Entry, bonuses: Mapping[str, int], known: Spellcasting | None
+) -> tuple[Spellcasting, list[Leftover]] | None:
+    """`bonuses` has the spell attack bonus that each ability would give; `known` is casting that was read before."""
+    text = entry.text.lower()
+    labels = list(SPELL_LIST.finditer(text))
+    spells, leftovers = _listed(text, labels) if labels else _single(entry, text)
+    stated_dc, stated_bonus, ability = _DC.search(text), _BONUS.search(text), _ABILITY.search(text)
+    if stated_dc:
+        dc = int(stated_dc[1])
+    elif ability or stated_bonus:
+        dc = _BASE_DC + (int(stated_bonus[1]) if stated_bonus else bonuses[ability[1]] if ability else 0)
+    else:
+        dc = known.dc if known else 0
+    if not spells or dc < 1:
+        return None
+    slots = {int(label["level"]): int(label["slots"]) for label in labels if label["level"]}
+    level = _CASTER_LEVEL.search(text)
+    casting = Spellcasting(
+        dc=dc,
+        bonus=int(stated_bonus[1]) if stated_bonus else dc - _BASE_DC,
+        spells=tuple(spells),
+        slots=tuple(slots.get(each, 0) for each in range(1, max(slots, default=0) + 1)),
+        caster_level=int(level[1]) if level else 1,
+    )
+    return casting, leftovers
+
+
+def _listed(text: str, labels: list[re.Match[str]]) -> tuple[list[Spell], list[Leftover]]:
+    spells, leftovers = [], []
+    for label, following in pairwise([*labels, None]):
+        assert label is not None
+        names, *afterword = _AFTERWORD.split(text[label.end() : following.start() if following else None], 1)
+        if any(map(str.strip, afterword)):
+            leftovers.append(Leftover("spells cast beforehand" if "before" in afterword[0] else "notes on the list"))
+        for item in _ITEM.finditer(names):
+            name = item["name"].strip(" -").removeprefix("and ")
+            if len(name.split()) > _MOST_WORDS:
+                leftovers.append(Leftover("notes on the list"))
+            else:
+                uses = int(label["uses"] or 0) or None
+                spells.append(Spell(name, uses, not uses and not label["level"], _level(item["remark"])))
+    return spells, leftovers
+
+
+def _single(entry: Entry, text: str) -> tuple[list[Spell], list[Leftover]]:
+    """An entry such as "Misty Step (3/Day). The mage casts Misty Step, using ..."."""
+    found, usage = _CASTS.match(text), usage_of(entry)
+    names = re.split(r",? or |, ", found["names"]) if found else []
+    if not found or usage.recharge or usage.is_unclear or any(len(name.split()) > _MOST_WORDS - 2 for name in names):
+        return [], []
+    leftovers = [Leftover("uses shared between spells")] if usage.uses and len(names) > 1 else []
+    if any("ability" not in sentence for sentence in text.rstrip(".").split(". ")[1:]):
+        leftovers.append(Leftover("changes to the spell"))
+    return [Spell(name, usage.uses, not usage.uses, _level(found["remark"])) for name in names if name], leftovers
+
+
+def _level(remark: str | None) -> int | None:
+    found = _LEVEL.search(remark or "")
+    return int(found[1] or found[2]) if found else None
