@@ -6,6 +6,7 @@ import attacks
 import dice
 import duels
 import pools
+import programs
 from harness import machine
 
 TABLES = (
@@ -17,6 +18,7 @@ TABLES = (
     attacks.sweep,
     duels.duels,
     pools.pools,
+    programs.anydice,
 )
 
 print(machine())

@@ -9,7 +9,7 @@ import pytest
 from running import run
 
 import oddsmith
-from oddsmith import figures, rules
+from oddsmith import anydice, figures, rules
 from oddsmith.basics import attacks, dice
 from oddsmith.combat import attack, duel
 from oddsmith.combat.attack import attack_table, presets, rider_table, target_table
@@ -78,7 +78,16 @@ def test_limits_page_has_each_default():
 
 
 @pytest.mark.parametrize(
-    "name", [*oddsmith.__all__, *dice.__all__, *attacks.__all__, *attack.__all__, *duel.__all__, *rules.__all__]
+    "name",
+    [
+        *oddsmith.__all__,
+        *dice.__all__,
+        *attacks.__all__,
+        *attack.__all__,
+        *duel.__all__,
+        *rules.__all__,
+        *anydice.__all__,
+    ],
 )
 def test_each_public_name_is_described(name):
     assert re.search(rf"\b{name}\b", "".join(PAGES.values()))

@@ -15,10 +15,12 @@ class OddsmithError(ValueError):
         self.hint = hint
         self.source = source
         self.position = position
+        #: How the work came to this place, innermost step first.
+        self.trail: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         pointer = "" if self.position is None else _point_at(self.source, self.position)
-        return "\n".join(filter(None, [self.message, pointer, self.hint]))
+        return "\n".join(filter(None, [self.message, pointer, *(f"  {step}" for step in self.trail), self.hint]))
 
 
 class LimitError(OddsmithError):
@@ -53,7 +55,13 @@ def excerpt(text: str, width: int = 60) -> str:
     return printable(text if len(text) <= width else text[: width - 3] + "...")
 
 
+def line_of(source: str, position: int) -> int:
+    return source.count("\n", 0, position) + 1
+
+
 def _point_at(source: str, position: int) -> str:
+    line_start = source.rfind("\n", 0, position) + 1
+    source, position = source[line_start:].partition("\n")[0], position - line_start
     start = max(0, position - _CONTEXT)
     before = ("..." if start else "") + printable(source[start:position])
     return f"  {before}{excerpt(source[position:], _CONTEXT)}\n  {' ' * len(before)}^"

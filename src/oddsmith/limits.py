@@ -20,7 +20,7 @@ _EXCESSES = {
     "book": "The stat blocks are longer than {:,} characters",
     "sequence": "A sequence would be longer than {:,}",
     "calls": "Function calls are nested more than {:,} deep",
-    "seconds": "The program ran for more than {:,} seconds",
+    "seconds": "The program would run for more than {:,} seconds",
 }
 
 
@@ -41,7 +41,7 @@ class Limits(NamedTuple):
     samples: int = 100_000_000
     book: int = 5_000_000
     sequence: int = 1_000_000
-    calls: int = 10_000
+    calls: int = 2_000
     seconds: int = 60
     bits: int = 20_000
 

@@ -24,6 +24,7 @@ When: TypeAlias = Callable[[Any], object] | Container[Any] | Hashable
 Operand: TypeAlias = "Dist[Any] | Number | float"
 
 _FLOAT_SCALE = 2.0**128
+_BYTES_PER_OUTCOME = 100
 
 
 class Dist(Table[T]):
@@ -320,6 +321,11 @@ def from_floats(chances: Mapping[U, float], missing: float = 0) -> Dist[U]:
 
 def certain(outcome: U) -> Dist[U]:
     return from_weights({outcome: 1}, 1)
+
+
+def bytes_held(dist: Dist[Any]) -> int:
+    """About how much memory its weights take."""
+    return dist._size() * (_BYTES_PER_OUTCOME + dist.denominator.bit_length() // 8)
 
 
 def jointly(dists: Sequence[Dist[U]], budget: Budget) -> Dist[tuple[U, ...]]:

@@ -16,7 +16,7 @@ _STARTS_FORMULA = ("=", "+", "-", "@")
 
 
 def as_json(results: Sequence[Result], questions: Sequence[Question] = (), fractions: bool = False) -> dict[str, Any]:
-    document: dict[str, Any] = {"results": [_result(result, questions, fractions) for result in results]}
+    document: dict[str, Any] = {"results": [result_as_json(result, questions, fractions) for result in results]}
     if len(results) > 1:
         document["comparisons"] = [
             {name: json_number(value) for name, value in contest._asdict().items()} for contest in contests(results)
@@ -34,7 +34,11 @@ def write_csv(results: Sequence[Result], stream: TextIO, fractions: bool = False
         mass, below = sum(weights.values()) + result.weight_above, 0
         for value, weight in weights.items():
             chances = [weight / total, (mass - below) / total, (below + weight) / total]
-            exact = ["" if result.in_floats else figures.fraction(Fraction(weight, total))] if fractions else []
+            exact = (
+                ["" if result.in_floats or result.rounded_chances else figures.fraction(Fraction(weight, total))]
+                if fractions
+                else []
+            )
             writer.writerow([label, json_number(value), *chances, status, *exact])
             below += weight
 
@@ -49,15 +53,15 @@ def as_cell(text: str) -> str:
     return "'" + text if text.lstrip().startswith(_STARTS_FORMULA) else text
 
 
-def _result(result: Result, questions: Sequence[Question], fractions: bool) -> dict[str, Any]:
-    dist = result.dist
+def result_as_json(result: Result, questions: Sequence[Question], fractions: bool) -> dict[str, Any]:
+    dist, fractions = result.dist, fractions and not result.rounded_chances
     entry = {
         "label": result.label,
         "reading": result.reading,
         "notes": list(result.notes),
         "exact": result.exact,
         "cut": float(dist.cut),
-        "rounded": result.rounded or result.in_floats,
+        "rounded": result.rounded or result.in_floats or result.rounded_chances,
         "mean": float(dist.mean()),
         "stddev": dist.stddev(),
         "min": json_number(min(dist)),

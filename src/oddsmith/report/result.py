@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations
+from itertools import accumulate, combinations
 from typing import Literal, NamedTuple
 
 from oddsmith import figures
@@ -30,6 +30,10 @@ class Result(NamedTuple):
     open_ended: bool = False
     #: What the outcomes are.
     title: str = "Total"
+    #: Whether the probabilities were rounded to a fixed precision.
+    rounded_chances: bool = False
+    #: Whether the cut is probability that AnyDice loses, and not rolls that were left unexplored.
+    cut_is_lost: bool = False
 
     @classmethod
     def of(cls, odds: Odds, sample: Sample | None = None) -> "Result":
@@ -37,7 +41,7 @@ class Result(NamedTuple):
 
     @property
     def exact(self) -> bool:
-        return not (self.dist.cut or self.rounded or self.sample or self.in_floats)
+        return not (self.dist.cut or self.rounded or self.sample or self.in_floats or self.rounded_chances)
 
     @property
     def status(self) -> str:
@@ -45,9 +49,13 @@ class Result(NamedTuple):
         parts = ["some outcomes are rounded"] if self.rounded else []
         if self.in_floats:
             parts.append("in floating point")
+        if self.rounded_chances:
+            parts.append("rounded, with each chance kept to 256 bits")
         if self.sample:
             parts.append(f"sampled, {figures.plural(self.sample.rolls, 'roll')} from seed {self.sample.seed}")
-        if cut := self.dist.cut:
+        if (cut := self.dist.cut) and self.cut_is_lost:
+            parts.append(f"incomplete: {figures.scientific(cut)} of the probability is lost, as on the site")
+        elif cut:
             left = "is longer or endless" if self.open_ended else "unexplored"
             parts.append(
                 f"cut off, {'as' if self.open_ended else 'with'} {figures.scientific(cut)} of the probability {left}"
@@ -58,6 +66,12 @@ class Result(NamedTuple):
     def weight_above(self) -> int:
         """The weight that counts toward every "at least" without being any outcome's."""
         return self.dist.denominator - sum(self.dist.weights.values()) if self.open_ended else 0
+
+    def in_view(self, weights: Sequence[int], view: str) -> list[int]:
+        """The weights of ascending outcomes or ranges, added up if the view is at-least or at-most."""
+        if view == "at-least":
+            return list(accumulate(reversed(weights), initial=self.weight_above))[:0:-1]
+        return list(accumulate(weights) if view == "at-most" else weights)
 
     def mean_margin(self) -> float | None:
         """Half the width of the 95% interval of a sample's mean. One roll gives none."""

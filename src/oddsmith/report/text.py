@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import accumulate
 
 from oddsmith import figures
 from oddsmith.core.bins import Row, rows_of
@@ -137,7 +136,7 @@ def _columns(result: Result, index: int, rows: list[Row], lettered: bool, fracti
     dist = result.dist
     total = dist.denominator
     weights = [row.weights[index] for row in rows]
-    at_least = list(accumulate(reversed(weights), initial=result.weight_above))[:0:-1]
+    at_least = result.in_view(weights, "at-least")
     unexplored = bool(dist.cut)
     titles = (f"{_letter(index)} exactly", "at least") if lettered else ("Exactly", "At least")
     columns = [

@@ -1,0 +1,98 @@
+"""The functions that every program starts with."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from oddsmith.anydice.operators import Operators
+from oddsmith.anydice.tree import Shape
+from oddsmith.anydice.values import EMPTY, HOLLOW, Dice, Sequence, Value
+
+COUNT: Shape = ("count", None, "in", None)
+CONTAINS: Shape = (None, "contains", None)
+
+_FEW_VALUES = 50
+
+
+class Builtin(NamedTuple):
+    """`body` takes arguments of the `kinds`. `whole` takes dice in their place, and gives None if it cannot."""
+
+    kinds: str
+    body: Callable[..., Value]
+    whole: Callable[..., Value | None] | None = None
+
+
+def builtins_for(operators: Operators) -> dict[Shape, Builtin]:
+    library = _Library(operators)
+    table = {
+        "absolute _": Builtin("n", abs),
+        "_ contains _": Builtin("sn", lambda sequence, number: int(number in sequence), library.contains),
+        "count _ in _": Builtin("ss", _count, library.count),
+        "sort _": Builtin("s", library.sort, operators.summed),
+        "reverse _": Builtin("s", lambda sequence: sequence[::-1], operators.summed),
+        "maximum of _": Builtin("d", library.maximum),
+        "explode _": Builtin("d", library.explode),
+        "highest of _ and _": Builtin("nn", max, partial(library.one_of_two, 0)),
+        "lowest of _ and _": Builtin("nn", min, partial(library.one_of_two, 1)),
+        "middle _ of _": Builtin("nd", partial(library.keep, "middle")),
+    }
+    for end in ("highest", "lowest"):
+        for more in range(3):
+            table[f"{end} _ of _" + " and _" * more] = Builtin("nd" + "d" * more, partial(library.keep, end))
+    return {tuple(None if word == "_" else word for word in name.split()): each for name, each in table.items()}
+
+
+def _count(values: Sequence, sequence: Sequence) -> int:
+    if len(values) <= _FEW_VALUES:
+        return sum(map(sequence.count, values))
+    return sum(map(_tally(values), sequence))
+
+
+def _tally(values: Sequence) -> Callable[[int], int]:
+    return Counter(values).__getitem__
+
+
+class _Library:
+    def __init__(self, operators: Operators):
+        self.operators = operators
+        self.machine = operators.machine
+        self.weights = operators.weights
+
+    def count(self, values: Any, pool: Any) -> Dice | None:
+        if isinstance(values, Dice):
+            values, pool = pool, values
+        if isinstance(values, Dice):
+            return None
+        return self.weights.repeated(self.weights.mapped(pool, _tally(values)), pool.count)
+
+    def contains(self, pool: Any, number: Any) -> Dice | None:
+        matches = self.count((number,), pool) if isinstance(number, int) else None
+        return matches and self.weights.mapped(matches, lambda count: int(count > 0))
+
+    def sort(self, sequence: Sequence) -> Sequence:
+        return tuple(sorted(sequence, reverse=not self.machine.lowest_first))
+
+    def maximum(self, pool: Dice) -> int:
+        return 0 if pool.die is None else int(max(pool.die) * pool.count)
+
+    def explode(self, pool: Dice) -> Dice:
+        self.machine.exploded = True
+        return self.machine.once("explode", self._exploded, self.operators.as_die(pool), self.machine.explode_depth)
+
+    def _exploded(self, one: Dice, depth: int) -> Dice:
+        if one.die is None:
+            return one
+        return self.weights.settled(one.die.explode(depth=depth, limits=self.machine.meter), one.rounded)
+
+    def one_of_two(self, place: int, *pair: Value) -> Dice:
+        return self.operators.kept(tuple(map(self.operators.as_die, pair)), (place,))
+
+    def keep(self, where: str, number: int, *pools: Dice) -> Dice:
+        pools = tuple(pool for pool in pools if pool is not EMPTY)
+        if not pools or HOLLOW in pools:
+            return HOLLOW if pools else EMPTY
+        size = sum(pool.count for pool in pools)
+        number = max(0, min(number, size))
+        first = {"highest": 0, "middle": (size - number) // 2, "lowest": size - number}[where]
+        return self.operators.kept(pools, tuple(range(first, first + number)))

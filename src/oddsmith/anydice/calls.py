@@ -1,0 +1,199 @@
+"""Calls: finding the function, coercing and binding its arguments, the depth limit, and remembering results."""
+
+import math
+from collections.abc import Callable, Hashable
+from difflib import get_close_matches
+from functools import partial
+from time import monotonic
+from typing import Any
+
+from oddsmith.anydice import quirks, tree
+from oddsmith.anydice.builtins import Builtin, builtins_for
+from oddsmith.anydice.expansion import Expansion
+from oddsmith.anydice.machine import Shortcut
+from oddsmith.anydice.observing import View
+from oddsmith.anydice.operators import Operators
+from oddsmith.anydice.scope import Reach, Scope, reach_of
+from oddsmith.anydice.stack import on_fresh_stack, room_on_stack
+from oddsmith.anydice.values import EMPTY, HOLLOW, Dice, Value
+from oddsmith.anydice.wheels import Wheel
+from oddsmith.errors import OddsmithError, excerpt
+from oddsmith.limits import exceeded
+
+_TYPE_OF_KIND = {"n": int, "s": tuple, "d": Dice}
+_FRAMES_PER_CALL = 8
+
+
+class Function:
+    """One of the program's own. `evaluate` gives the value of any expression in its body."""
+
+    def __init__(
+        self, definition: tree.Define, body: Callable[[], Value | None], evaluate: Callable[[tree.Expression], Value]
+    ):
+        self.definition = definition
+        self.body = body
+        self.evaluate = evaluate
+        self.scope = Scope(definition)
+        self.kinds = "".join(parameter.kind for parameter in definition.parameters)
+        self.names = [parameter.name for parameter in definition.parameters]
+        # Of two parameters with one name the first wins, so the other gets a name that no variable has.
+        self.names = [name if self.names.index(name) == i else f"{name}{i}" for i, name in enumerate(self.names)]
+        self.locals = list(dict.fromkeys([*self.names, *self.scope.assigned]))
+        self.frames = 2 * tree.height(definition.body) + len(self.names) + _FRAMES_PER_CALL
+
+
+class Calls:
+    def __init__(self, operators: Operators):
+        self.operators = operators
+        self.machine = operators.machine
+        self.builtins = builtins_for(operators)
+        self.functions: dict[tree.Shape, Function] = {}
+        self.room = room_on_stack()
+        #: Stands for the definitions and settings in a remembered call's key.
+        self.era = 0
+        self._reaches: dict[Function, tuple[Reach, tuple[str, ...]]] = {}
+        self._views: dict[Hashable, View] = {}
+
+    def define(self, function: Function) -> None:
+        if self.functions.get(function.definition.shape) is not function:
+            self.functions[function.definition.shape] = function
+            self.builtins.pop(function.definition.shape, None)
+            self.machine.variables.update(
+                {name: None for name in function.locals if name not in self.machine.variables}
+            )
+            self.era += 1
+            self._reaches.clear()
+            self._views.clear()
+
+    def call(self, node: tree.Call, arguments: list[Any]) -> Value:
+        machine = self.machine
+        function = self.functions.get(node.shape) or self.builtins.get(node.shape)
+        if function is None:
+            raise self._unknown(node)
+        if not machine.depth_left:
+            machine.ran_too_deep = True
+            return EMPTY
+        if monotonic() > machine.meter.due:
+            machine.meter.check()
+        expanding = self._coerce(function.kinds, arguments)
+        if expanding and any(arguments[index].die is None for index in expanding):
+            return HOLLOW
+        if isinstance(function, Builtin):
+            if not expanding:
+                return function.body(*arguments)
+            key: tuple[Any, ...] = (node.shape, *arguments)
+        elif expanding or function.scope.calls:
+            outside = map(machine.variables.get, self._reach(function)[1])
+            key = (function, self.era, machine.depth_left, *arguments, *outside)
+        else:
+            return self._run(function, node, arguments, expanding)
+        result: Value | None = machine.memory.get(key)
+        if result is None:
+            run = self._expand_builtin if isinstance(function, Builtin) else self._run
+            result = run(function, node, arguments, expanding)  # type: ignore[arg-type]
+            machine.remember(key, result)
+        return result
+
+    def _coerce(self, kinds: str, arguments: list[Any]) -> list[int]:
+        """Changes the arguments to their declared types, and gives the places of those that expand."""
+        expanding = []
+        for index, kind in enumerate(kinds):
+            value = arguments[index]
+            if kind == "?" or type(value) is _TYPE_OF_KIND[kind]:
+                continue
+            if type(value) is Dice:
+                expanding.append(index)
+            if kind == "n":
+                arguments[index] = self.operators.summed(value)
+            elif kind == "d":
+                arguments[index] = self.operators.as_die(value)
+            elif type(value) is int:
+                arguments[index] = (value,)
+        return expanding
+
+    def _expand_builtin(self, builtin: Builtin, node: tree.Call, arguments: list[Any], expanding: list[int]) -> Value:
+        if builtin.whole and Shortcut.WHOLE_DICE in self.machine.shortcuts:
+            result = builtin.whole(*arguments)
+            if result is not None:
+                return result
+        variables, names = self.machine.variables, [str(index) for index in range(len(arguments))]
+        variables.update(zip(names, arguments, strict=True))
+        wheels = [Wheel(tree.Parameter(names[i], builtin.kinds[i]), arguments[i], False) for i in expanding]
+        return Expansion(self.operators, lambda: builtin.body(*map(variables.get, names)), node.at).result(wheels)
+
+    def _run(self, function: Function, node: tree.Call, arguments: list[Any], expanding: list[int]) -> Value:
+        """An error leaves the calls as they stand, for its message to list."""
+        machine, variables, room = self.machine, self.machine.variables, self.room
+        saved = [variables[name] for name in function.locals]
+        machine.calls.append((node, saved))
+        if len(machine.calls) > machine.limits.calls:
+            raise exceeded(machine.limits, "calls")
+        variables.update(zip(function.names, arguments))  # noqa: B905 (a keyword slows the hottest line)
+        machine.depth_left -= 1
+        work = partial(self._expand, function, arguments, expanding) if expanding else function.body
+        self.room = room - function.frames
+        result = work() if self.room > 0 else on_fresh_stack(partial(self._afresh, work, function), machine.meter)
+        self.room = room
+        machine.depth_left += 1
+        machine.calls.pop()
+        variables.update(zip(function.locals, saved))  # noqa: B905
+        return EMPTY if result is None else result
+
+    def _afresh(self, work: Callable[[], Value | None], function: Function) -> Value | None:
+        self.room = room_on_stack() - function.frames
+        return work()
+
+    def _expand(self, function: Function, arguments: list[Any], expanding: list[int]) -> Dice:
+        machine = self.machine
+        positions: list[Any] = list(zip(function.names, arguments, strict=True))
+        for index in expanding:
+            parameter = tree.Parameter(function.names[index], function.kinds[index])
+            positions[index] = Wheel(parameter, arguments[index], machine.lowest_first)
+        wheels = [positions[index] for index in expanding]
+        runs = math.prod(wheel.size() for wheel in wheels)
+
+        # The first wheel, unless it is of rolls, and all that stand left of it are bound afresh for each run.
+        fresh = function.names[: expanding[0] + (not wheels[0].of_rolls)]
+        assigned, reach = function.scope.assigned, self._reach(function)[0]
+        leaks = [name for name in assigned if name in reach.reads and name not in fresh]
+        mended = [name for name in leaks if runs > 1 and not machine.repeats(quirks.leak(name, assigned[name]))]
+        if not leaks and machine.depth_left and runs > sum(len(wheel.faces) for wheel in wheels):
+            self._narrow(function, wheels)
+        body = partial(self._without_leaks, function.body, mended) if mended else function.body
+        return Expansion(self.operators, body, function.definition.at).result(positions, assigned)
+
+    def _without_leaks(self, body: Callable[[], Value | None], names: list[str]) -> Value | None:
+        variables = self.machine.variables
+        before = {name: variables[name] for name in names}
+        result = body()
+        variables.update(before)
+        return result
+
+    def _narrow(self, function: Function, wheels: list[Wheel]) -> None:
+        variables, scope = self.machine.variables, function.scope
+        unsure = (name for name in scope.reads if type(variables.get(name)) not in (int, tuple))
+        varying = frozenset([*scope.assigned, *unsure])
+        hidden = self._reach(function)[0].by_callees | scope.parameters.intersection(scope.assigned)
+        for wheel in wheels:
+            if (key := (function, wheel.name, varying)) not in self._views:
+                parameter = tree.Parameter(wheel.name, "s" if wheel.of_rolls else "n")
+                self._views[key] = View(function.definition.body, parameter, varying, hidden, self.functions)
+            wheel.narrow(self._views[key], function.evaluate, self.machine)
+
+    def _reach(self, function: Function) -> tuple[Reach, tuple[str, ...]]:
+        """With the variables that it reads from its callers."""
+        if function not in self._reaches:
+            reach = reach_of(function.scope, {shape: each.scope for shape, each in self.functions.items()})
+            self._reaches[function] = reach, tuple(reach.reads - function.scope.parameters)
+        return self._reaches[function]
+
+    def _unknown(self, node: tree.Call) -> OddsmithError:
+        known = {tree.spelled(shape): shape for shape in [*self.functions, *self.builtins]}
+        close = get_close_matches(tree.spelled(node.shape)[:200], known, 1)
+        hint = f"Did you mean {excerpt(close[0])}?" if close else "A function must be defined above its first call."
+        words = list(filter(None, node.shape))
+        if any(
+            len(shape) > len(node.shape) and [w for w in shape if w and w != "d"] == words for shape in known.values()
+        ):
+            hint += " Arguments run together where they can: for two, write [f 1 (-2)] and [f 2 (d6)]."
+        return OddsmithError(f"There is no function {excerpt(tree.spelled(node.shape))}.", hint=hint, position=node.at)

@@ -1,0 +1,87 @@
+"""One run of a parsed program."""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from itertools import groupby
+from types import MappingProxyType
+from typing import NamedTuple
+
+from oddsmith.anydice import tree
+from oddsmith.anydice.calls import Calls
+from oddsmith.anydice.expressions import Code, Expressions
+from oddsmith.anydice.machine import Machine
+from oddsmith.anydice.operators import Operators
+from oddsmith.anydice.statements import Statements
+from oddsmith.anydice.values import size_of
+from oddsmith.errors import LimitError, OddsmithError, excerpt, line_of
+from oddsmith.figures import plural
+from oddsmith.limits import check, check_digits
+
+_MOST_CALLS_LISTED = 8
+_OUTCOMES_PER_OUTPUT = 100  # What an output counts as at least, so that a loop cannot make millions.
+
+
+class Output(NamedTuple):
+    """`dist` is a `Dist`, or an empty mapping for the empty die. `reading` says which text it came from."""
+
+    label: str
+    dist: Mapping[int, Fraction]
+    rounded: bool
+    reading: str
+
+
+class Execution:
+    def __init__(self, source: str, machine: Machine, progress: Callable[[str], None] | None = None):
+        self.source = source
+        self.machine = machine
+        self.operators = Operators(machine)
+        self.outputs: list[Output] = []
+        self._computing = ""
+        self._outcomes = self._bytes = 0
+        if progress:
+            machine.meter.watchers.append(lambda: progress(self._task()))
+
+    def run(self, program: tree.Block) -> list[Output]:
+        try:
+            Statements(Expressions(Calls(self.operators)), self._show).block(program)()
+        except OddsmithError as error:
+            needs_task = self.machine.calls or isinstance(error, LimitError)
+            error.trail = (*self._calls(), f"while computing {self._task()}") if needs_task else ()
+            raise
+        finally:
+            self.machine.memory.clear()  # Closures form cycles, so it would otherwise wait for the collector.
+        return self.outputs
+
+    def _task(self) -> str:
+        return self._computing or f"the lines before output {len(self.outputs) + 1}"
+
+    def _calls(self) -> list[str]:
+        lines = []
+        for _, same in groupby((node for node, _ in reversed(self.machine.calls)), id):
+            node, *again = same
+            times = f" ({len(again) + 1:,} deep)" if again else ""
+            lines.append(
+                f"in {excerpt(tree.spelled(node.shape))}, called on line {line_of(self.source, node.at)}{times}"
+            )
+        if len(lines) > _MOST_CALLS_LISTED:
+            lines[_MOST_CALLS_LISTED - 2 : -1] = [f"in {len(lines) - _MOST_CALLS_LISTED + 1:,} more calls"]
+        return lines
+
+    def _show(self, statement: tree.Show, label: str | None, code: Code) -> None:
+        number, limits = f"output {len(self.outputs) + 1}", self.machine.limits
+        line = line_of(self.source, statement.at)
+        self._computing = f'{number} ("{excerpt(label)}", line {line})' if label else f"{number} (line {line})"
+        value = code()
+        dice = self.operators.roll(1, value) if isinstance(value, tuple) else self.operators.as_die(value)
+        if dice.die is not None:
+            check_digits(limits, max(map(abs, dice.die)))
+        self._outcomes += max(_OUTCOMES_PER_OUTPUT, len(dice.die or ()))
+        self._bytes += size_of(dice) + len(label or "")
+        check(limits, "outcomes", self._outcomes)
+        check(limits, "megabytes", self._bytes / 2e6)
+        reading = f"AnyDice, line {line}: {excerpt(statement.spelled, 200)}"
+        if self.machine.exploded:
+            reading += f"; explosions stop after {plural(self.machine.explode_depth, 'extra roll')}"
+        dist = MappingProxyType({}) if dice.die is None else dice.die
+        self.outputs.append(Output(number if label is None else label, dist, dice.rounded, reading))
+        self._computing = ""

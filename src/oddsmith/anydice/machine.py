@@ -1,0 +1,81 @@
+"""All that changes while one program runs."""
+
+from collections.abc import Callable, Hashable
+from enum import Flag, auto
+from typing import Any, TypeVar
+
+from oddsmith.anydice.meter import Meter
+from oddsmith.anydice.quirks import Quirk
+from oddsmith.anydice.tree import Call
+from oddsmith.anydice.values import Value, size_of
+from oddsmith.anydice.weights import Weights
+from oddsmith.limits import Limits, exceeded
+
+V = TypeVar("V", bound=Value)
+
+_BYTES_PER_ENTRY = 200
+_BYTES_PER_MEGABYTE = 1_000_000
+
+
+class Shortcut(Flag):
+    """The optimisations. None changes a result, and tests switch each off to show it."""
+
+    REMEMBER = auto()  # Calls and operations on dice.
+    MERGE_FACES = auto()
+    END_PLACES = auto()
+    WHOLE_DICE = auto()  # Built-ins that need not expand their arguments.
+
+
+ALL_SHORTCUTS = ~Shortcut(0)
+
+
+class Machine:
+    def __init__(self, limits: Limits, shortcuts: Shortcut, mended: frozenset[Quirk]):
+        self.limits = limits
+        self.meter = Meter(limits)
+        self.meter.watchers.append(self._check_memory)
+        self.weights = Weights(self.meter)
+        self.shortcuts = shortcuts
+        self.remembers = Shortcut.REMEMBER in shortcuts
+        self.mended = mended
+        self.quirks_met: dict[Quirk, None] = {}
+
+        # Scope is dynamic, so one table serves: a call saves the variables that it may assign, and puts them back.
+        self.variables: dict[str, Any] = {}
+        self.calls: list[tuple[Call, list[Any]]] = []
+        self.depth_left = 10
+        self.lowest_first = False
+        self.explode_depth = 2
+        self.ran_too_deep = False
+        self.exploded = False
+
+        self.memory: dict[Hashable, Any] = {}
+        self._memory_bytes = 0
+        self._most_bytes = limits.megabytes * _BYTES_PER_MEGABYTE
+
+    def repeats(self, quirk: Quirk) -> bool:
+        """Whether to do as the site does here."""
+        self.quirks_met[quirk] = None
+        return quirk not in self.mended
+
+    def once(self, key: Hashable, compute: Callable[..., V], *arguments: Any) -> V:
+        """`compute(*arguments)`, unless it is remembered. Equal work then gives the very same `Dice`."""
+        value: V | None = self.memory.get((key, *arguments))
+        if value is None:
+            value = compute(*arguments)
+            self.remember((key, *arguments), value)
+        return value
+
+    def remember(self, key: tuple[Any, ...], value: Value) -> None:
+        if self.remembers:
+            size = _BYTES_PER_ENTRY + size_of(value) + sum(size_of(part) for part in key if type(part) is tuple)
+            self._memory_bytes += size
+            if self._memory_bytes > self._most_bytes:
+                self.memory.clear()
+                self._memory_bytes = size
+            self.memory[key] = value
+
+    def _check_memory(self) -> None:
+        held = [*self.variables.values(), *(value for _, saved in self.calls for value in saved)]
+        if sum(map(size_of, {id(value): value for value in held}.values())) > 2 * self._most_bytes:
+            raise exceeded(self.limits, "megabytes")

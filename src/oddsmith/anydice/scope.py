@@ -1,0 +1,72 @@
+"""Which variables a function can read before it has assigned them: all that its result can depend on."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from oddsmith.anydice import tree
+
+
+class Reach(NamedTuple):
+    """What a function reads from outside its body, and which of its reads are made by the functions it calls."""
+
+    reads: frozenset[str]
+    by_callees: frozenset[str]
+
+
+class Scope:
+    """What one function's own text shows."""
+
+    def __init__(self, definition: tree.Define):
+        self.parameters = frozenset(parameter.name for parameter in definition.parameters)
+        #: Each variable that it assigns, with the first place where it does.
+        self.assigned: dict[str, int] = {}
+        self.reads: set[str] = set()
+        #: Each call, with the variables that are surely assigned by then.
+        self.calls: set[tuple[tree.Shape, frozenset[str]]] = set()
+        self._block(definition.body, frozenset())
+
+    def _block(self, block: tree.Block, written: frozenset[str]) -> frozenset[str] | None:
+        """The variables that are surely assigned afterwards; None if the block always gives a result."""
+        for statement in block:
+            for expression in tree.expressions(statement):
+                self._expression(expression, written)
+            match statement:
+                case tree.Return():
+                    return None
+                case tree.Assign():
+                    self.assigned.setdefault(statement.name, statement.at)
+                    written |= {statement.name}
+                case tree.Loop():
+                    self.assigned.setdefault(statement.name, statement.at)
+                    self._block(statement.body, written | {statement.name})
+                case tree.If():
+                    ends = [self._block(inner, written) for inner in tree.blocks(statement)]
+                    if not (going_on := [end for end in ends if end is not None]):
+                        return None
+                    written = frozenset.intersection(*going_on)
+        return written
+
+    def _expression(self, node: tree.Expression, written: frozenset[str]) -> None:
+        if isinstance(node, tree.Variable) and node.name not in written:
+            self.reads.add(node.name)
+        elif isinstance(node, tree.Call):
+            self.calls.add((node.shape, written))
+        for operand in tree.operands(node):
+            self._expression(operand, written)
+
+
+def reach_of(scope: Scope, defined: Mapping[tree.Shape, Scope]) -> Reach:
+    """Follows the calls, through recursion, until nothing more is found."""
+    reads = {scope: set(scope.reads)}
+    growing = True
+    while growing:
+        growing = False
+        for caller in reversed(list(reads)):
+            for shape, written in caller.calls:
+                if callee := defined.get(shape):
+                    growing |= callee not in reads
+                    more = reads.setdefault(callee, set(callee.reads)) - callee.parameters - written
+                    growing |= not more <= reads[caller]
+                    reads[caller] |= more
+    callees = [defined[shape] for shape, _ in scope.calls if shape in defined]
+    return Reach(frozenset(reads[scope]), frozenset().union(*(reads[each] - each.parameters for each in callees)))

@@ -1,0 +1,47 @@
+"""Room for deep recursion without changing the process's limit: each thread has a stack of its own."""
+
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from oddsmith.anydice.meter import Meter
+from oddsmith.errors import LimitError
+
+T = TypeVar("T")
+
+_SPARE_FRAMES = 150  # For the arithmetic under the deepest call, and for imports.
+
+
+def room_on_stack() -> int:
+    """How many more frames this thread can take."""
+    room, frame = min(sys.getrecursionlimit(), 2000) - _SPARE_FRAMES, sys._getframe()
+    while frame.f_back:
+        room, frame = room - 1, frame.f_back
+    return room
+
+
+def on_fresh_stack(work: Callable[[], T], meter: Meter) -> T:
+    """Waits for the work, so only one thread ever runs the program."""
+    outcome: dict[str, Any] = {}
+
+    def run() -> None:
+        try:
+            outcome["value"] = work()
+        except BaseException as error:
+            outcome["error"] = error
+
+    thread = threading.Thread(target=run, daemon=True)
+    try:
+        thread.start()
+    except RuntimeError:
+        raise LimitError("There is not enough memory for calls nested this deep.") from None
+    try:
+        thread.join()
+    except KeyboardInterrupt:
+        meter.stop()
+        raise
+    if "error" in outcome:
+        raise outcome["error"].with_traceback(None) if isinstance(outcome["error"], ValueError) else outcome["error"]
+    value: T = outcome["value"]
+    return value

@@ -1,0 +1,59 @@
+"""A program's text as tokens, with what a forum or a word processor did to it undone."""
+
+import re
+from typing import NamedTuple
+
+from oddsmith.documents import straightened
+from oddsmith.errors import OddsmithError, printable
+
+_TOKEN = re.compile(
+    r"""(?P<gap>[\s\u200b\u2060\ufeff]+|\\[^\\]*\\)
+    |(?P<number>[0-9]+)|(?P<variable>[A-Z_]+)|(?P<word>[a-z]+)
+    |(?P<string>"[^"]*"|["“”„][^"“”]*["“”])
+    |(?P<symbol>!=|<=|>=|\.\s*\.|[-−–‑+*/^@\#!&|=<>()\[\]{},:?])
+    |(?P<stray>.)""",
+    re.VERBOSE | re.DOTALL,
+)
+
+_STRAYS = {
+    "\\": ("This comment is never closed.", "A comment ends with a second backslash: \\ like this \\"),
+    '"': ("This text is never closed.", 'End it with a second quote, as in: named "attack".'),
+    "'": ("Text needs double quotes.", 'Write: named "attack".'),
+    ".": ("A single dot means nothing here.", "Numbers are whole: for half of X, write X / 2. A range is {1..6}."),
+    ";": ("Statements do not end with a semicolon.", "Leave it out."),
+    "%": ("There is no `%`.", "Write d100 for d%, and A - A / B * B for a remainder."),
+    "×": ("There is no `×`.", "Multiply with *."),
+}
+
+
+class Token(NamedTuple):
+    """`kind` is number, variable, word, string, symbol, stray or end. A string's `text` keeps its quotes."""
+
+    kind: str
+    text: str
+    at: int
+    end: int
+
+
+def tokens_of(source: str) -> list[Token]:
+    """They stop at a stray character, so that the parser can first report any earlier slip."""
+    tokens, typeset = [], False
+    for match in _TOKEN.finditer(source):
+        kind, text = str(match.lastgroup), match.group()
+        typeset |= not text[0].isascii() or (text.isspace() and not text.isascii())
+        if kind == "symbol":
+            text = "".join(straightened(text).split())
+        if kind != "gap":
+            tokens.append(Token(kind, text, *match.span()))
+        if kind == "stray":
+            break
+    if typeset:  # Labels otherwise stay exactly as they are, as on the site.
+        tokens = [token._replace(text=straightened(token.text)) for token in tokens]
+    end = tokens[-1].end if tokens else 0
+    return [*tokens, Token("end", "", end, end)]
+
+
+def stray_error(token: Token) -> OddsmithError:
+    unknown = f"`{printable(token.text)}` means nothing in AnyDice.", "A comment goes between backslashes: \\ so \\"
+    message, hint = _STRAYS.get(token.text, unknown)
+    return OddsmithError(message, hint=hint, position=token.at)

@@ -1,0 +1,48 @@
+"""AnyDice's three types: a number is an `int`, a sequence is a `tuple`, and dice are `Dice`."""
+
+from typing import Any, TypeAlias
+
+from oddsmith.core.dist import Dist, bytes_held
+
+_BYTES_PER_ELEMENT = 16
+_BYTES_PER_VALUE = 100
+
+
+class Dice:
+    """`count` rolls of one `die`, which is None if it has no outcomes. Compared by identity, which is quick."""
+
+    __slots__ = ("count", "die", "rounded", "sides")
+
+    def __init__(self, die: Dist[Any] | None, rounded: bool = False, count: int = 1, sides: int | None = None):
+        self.die = die
+        self.rounded = rounded
+        self.count = count
+        self.sides = sides  # Only of a plain die.
+
+
+Sequence: TypeAlias = tuple[int, ...]
+Value: TypeAlias = int | Sequence | Dice
+
+#: `d{}`. Adding it changes nothing, and a run that gives it is left out.
+EMPTY = Dice(None, count=0)
+#: Like the empty die it has no outcomes, but it counts as one die.
+HOLLOW = Dice(None)
+
+
+def kind_of(value: Value) -> str:
+    return "a number" if isinstance(value, int) else "a sequence" if isinstance(value, tuple) else "dice"
+
+
+def in_label(value: Value) -> str:
+    if isinstance(value, Dice):
+        return f"{value.count if value.count > 1 else ''}d{'{?}' if value.sides is None else value.sides}"
+    return "{?}" if isinstance(value, tuple) else str(value)
+
+
+def size_of(value: object) -> int:
+    """About how many bytes it takes."""
+    if isinstance(value, Dice):
+        return _BYTES_PER_VALUE + (0 if value.die is None else bytes_held(value.die))
+    if isinstance(value, int):
+        return _BYTES_PER_VALUE + value.bit_length() // 8
+    return _BYTES_PER_VALUE + (_BYTES_PER_ELEMENT * len(value) if isinstance(value, tuple) else 0)

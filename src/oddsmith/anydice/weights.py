@@ -1,0 +1,161 @@
+"""Arithmetic on dice that have outcomes: exact within the `bits` limit, and at a fixed precision beyond it."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from oddsmith.anydice.meter import Meter
+from oddsmith.anydice.values import HOLLOW, Dice, size_of
+from oddsmith.core.dist import Dist, from_weights, total_at, total_of
+from oddsmith.errors import LimitError
+
+PRECISION = 256
+
+_MOST_BYTES_UNMIXED = 30_000_000
+_BITS_PER_MEGABYTE = 8_000_000
+
+
+def die_of(dice: Dice) -> Dist[Any]:
+    assert dice.die is not None
+    return dice.die
+
+
+class Weights:
+    """Each method takes single dice, unless it speaks of pools, and gives a single die."""
+
+    def __init__(self, meter: Meter):
+        self.meter = meter
+        self.most_bits = max(meter.limits.bits, 2 * PRECISION)
+
+    def settled(self, dist: Dist[Any], rounded: bool) -> Dice:
+        if not rounded and _bits(dist) > self.most_bits:
+            dist = in_lowest_terms(dist)
+            rounded = _bits(dist) > self.most_bits
+        return Dice(_rounded(dist) if rounded else dist, rounded)
+
+    def mapped(self, one: Dice, function: Callable[[int], int]) -> Dice:
+        return Dice(in_lowest_terms(die_of(one).map(function, limits=self.meter)), one.rounded)
+
+    def paired(self, one: Dice, other: Dice, function: Callable[[int, int], int]) -> Dice:
+        dist = die_of(one).combine(die_of(other), function, limits=self.meter)
+        return self.settled(dist, one.rounded or other.rounded)
+
+    def compared(self, one: Dice, other: Dice, test: Callable[[int, int], bool]) -> Dice:
+        self.meter.spend(len(die_of(one)) + len(die_of(other)))
+        verdict = die_of(one).compare(die_of(other)).map(lambda sign: int(test(sign, 0)))
+        return self.settled(in_lowest_terms(verdict), one.rounded or other.rounded)
+
+    def added(self, one: Dice, other: Dice) -> Dice:
+        dists = [die_of(one), die_of(other)]
+        rounded = one.rounded or other.rounded or sum(map(_bits, dists)) > 2 * self.most_bits
+        return self.settled(total_of([_rounded(dist) for dist in dists] if rounded else dists, self.meter), rounded)
+
+    def repeated(self, one: Dice, times: int) -> Dice:
+        """The total of so many rolls."""
+        if times < 2 or self._fits(one, times):
+            return Dice(die_of(one).sum_of(times, limits=self.meter), one.rounded)
+        self.meter.reserve((len(die_of(one)) - 1) * times + 1, 1)
+        total = one = Dice(_rounded(die_of(one)), True)
+        for digit in f"{times:b}"[1:]:
+            total = self.added(total, total)
+            total = self.added(total, one) if digit == "1" else total
+        return total
+
+    def repeated_by(self, one: Dice, times: Dice) -> Dice:
+        """The total of a rolled number of rolls. A negative number negates it."""
+        numbers = die_of(times)
+        if min(numbers) >= 0 and self._fits(one, max(numbers)):
+            return self.settled(die_of(one).sum_of(numbers, limits=self.meter), times.rounded)
+        mixture, total, done = Mixture(self), self.repeated(one, 0), 0
+        for number in sorted(numbers, key=abs):
+            total, done = self.added(total, self.repeated(one, abs(number) - done)), abs(number)
+            mixture.add(total if number >= 0 else self.mapped(total, int.__neg__), numbers.weights[number])
+        return mixture.die(numbers.denominator, times.rounded)
+
+    def kept(self, pools: Sequence[Dice], places: Sequence[int]) -> Dice:
+        """The total of the dice at these places, from 0 for the highest, when the pools are rolled together."""
+        kinds = [(die_of(pool), pool.count) for pool in pools]
+        rounded = any(pool.rounded for pool in pools)
+        if rounded or sum(_bits(die) * count for die, count in kinds) > 2 * self.most_bits:
+            rounded |= any(_bits(die) > 2 * PRECISION for die, _ in kinds)
+            kinds = [(_rounded(die), count) for die, count in kinds]
+        return self.settled(total_at(kinds, places, int, self.meter), rounded)
+
+    def _fits(self, one: Dice, times: int) -> bool:
+        die = die_of(one)
+        bits = times * math.log2(die.denominator)
+        size = ((len(die) - 1) * times + 1) * bits / _BITS_PER_MEGABYTE
+        return not one.rounded and bits <= self.most_bits and size <= self.meter.limits.megabytes
+
+
+class Mixture:
+    """Numbers and single dice, each with a weight. Hot loops add to `numbers` themselves."""
+
+    def __init__(self, weights: Weights):
+        self.weights = weights
+        self.numbers: dict[int, int] = {}
+        self.dice: dict[Dice, int] = {}
+        self.held = 0
+
+    def add(self, die: Dice, weight: int) -> None:
+        if die not in self.dice:
+            self.held += size_of(die)
+        self.dice[die] = self.dice.get(die, 0) + weight
+        if self.held > _MOST_BYTES_UNMIXED:
+            total = sum(self.dice.values())
+            self.dice, self.held = {self._mixed(self.dice.items(), total, False): total}, 0
+
+    def die(self, total: int, rounded: bool) -> Dice:
+        """Each part has its weight's share of `total`. What they leave of it is lost."""
+        parts = list(self.dice.items())
+        if self.numbers:
+            self.weights.meter.reserve(len(self.numbers), 1)
+            if not parts:
+                return self.weights.settled(in_lowest_terms(from_weights(self.numbers, total)), rounded)
+            weight = sum(self.numbers.values())
+            parts.append((Dice(in_lowest_terms(from_weights(self.numbers, weight))), weight))
+        return self._mixed(parts, total, rounded) if parts else HOLLOW
+
+    def _mixed(self, parts: Iterable[tuple[Dice, int]], total: int, rounded: bool) -> Dice:
+        picks = in_lowest_terms(from_weights(dict(parts), total))
+        rounded = rounded or any(die.rounded for die in picks)
+        dist = picks.then(_rounded_die if rounded else die_of, limits=self.weights.meter)
+        return self.weights.settled(dist if rounded else in_lowest_terms(dist), rounded)
+
+
+def check_can_rescale(kept: int, total: int) -> None:
+    """Rounded weights cannot tell a very rare case's outcomes apart."""
+    if kept << PRECISION // 2 < total:
+        raise LimitError(
+            "This call keeps only very rare outcomes of a die that was rounded, so its answer would be wrong.",
+            hint="Keep more of the work exact with --limit bits=N, or in Python with limits=Limits(bits=N).",
+        )
+
+
+def in_lowest_terms(dist: Dist[Any]) -> Dist[Any]:
+    weights = dist.weights
+    common = math.gcd(dist.denominator, *weights.values())
+    if common == 1:
+        return dist
+    return from_weights({outcome: weight // common for outcome, weight in weights.items()}, dist.denominator // common)
+
+
+def _bits(dist: Dist[Any]) -> int:
+    return dist.denominator.bit_length()
+
+
+def _rounded_die(dice: Dice) -> Dist[Any]:
+    return _rounded(die_of(dice))
+
+
+def _rounded(dist: Dist[Any]) -> Dist[Any]:
+    """Over a power of two, so that mixtures share a denominator. No possible outcome is rounded away."""
+    if _bits(dist) <= PRECISION + 1:
+        return dist
+    spare = max(0, _bits(dist) - 2 * PRECISION)
+    total = dist.denominator >> spare
+    weights = {outcome: ((weight >> spare) << PRECISION) // total or 1 for outcome, weight in dist.weights.items()}
+    mass = (sum(dist.weights.values()) << PRECISION) // dist.denominator
+    likeliest = max(weights, key=weights.__getitem__)
+    weights[likeliest] = max(1, weights[likeliest] + mass - sum(weights.values()))
+    return from_weights(weights, 1 << PRECISION)

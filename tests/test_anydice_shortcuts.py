@@ -1,0 +1,69 @@
+"""No optimisation changes a result."""
+
+import itertools
+import os
+from collections import Counter
+
+import pytest
+from programs import program
+
+from oddsmith import OddsmithError
+from oddsmith.anydice.machine import ALL_SHORTCUTS, Shortcut
+from oddsmith.anydice.program import run_with
+from oddsmith.anydice.rolls import count_rolls, sorted_rolls
+
+PROGRAMS = int(os.environ.get("EXAMPLES", "200"))
+BATCHES = 4
+
+
+def outcome(source, shortcuts):
+    try:
+        outputs = run_with(source, shortcuts)
+    except OddsmithError as error:
+        return error.message
+    return [(output.label, dict(output.dist)) for output in outputs], sorted(outputs.warnings)
+
+
+@pytest.mark.parametrize("batch", range(BATCHES))
+def test_generated_programs(batch):
+    answered = 0
+    for seed in range(batch, PROGRAMS, BATCHES):
+        source = program(seed)
+        plain = outcome(source, Shortcut(0))
+        answered += not isinstance(plain, str)
+        for shortcuts in (ALL_SHORTCUTS, *Shortcut):
+            assert outcome(source, shortcuts) == plain, f"{shortcuts}\n{source}"
+    assert answered > PROGRAMS / BATCHES / 2
+
+
+@pytest.mark.parametrize(("dice", "seen"), [(1, 1), (4, 4), (4, 2), (5, 1)])
+def test_sorted_rolls_against_every_roll(dice, seen):
+    faces = [(9, 2), (5, 1), (2, 3)]
+    every = itertools.product([face for face, weight in faces for _ in range(weight)], repeat=dice)
+    expected = Counter(tuple(sorted(roll, reverse=True)[:seen]) for roll in every)
+    listed = [(roll[:seen], weight) for roll, weight in sorted_rolls(faces, dice, seen)]
+    assert listed == sorted(expected.items(), reverse=True)
+    assert len(listed) == count_rolls(len(faces), seen)
+
+
+@pytest.mark.parametrize(
+    ("source", "chance_of_1"),
+    [
+        ("output [count 1 in 400d100] = 0", (99**400, 100**400)),
+        ("function: f R:s { result: (R >= 91) = 0 } output [f 200d100]", (9**200, 10**200)),
+        ("function: f R:s { result: 1@R + 2@R = 2 } output [f 200d100]", (1, 100**200)),
+        ("function: f R:s { result: #R@R * 1@{1} + 0 * (#R - 1)@R = 100 } output [f 200d100]", (1, 100**200)),
+        ("function: f R:s { T: 1 loop X over R { if X > 10 { T: 0 } } result: T } output [f 50d100]", (1, 10**50)),
+        (
+            "function: f A:n B:n C:n { result: A > 9000 & B > 9000 & C > 9000 } output [f d10000 (d10000) (d10000)]",
+            (1, 1000),
+        ),
+        (
+            'set "maximum function depth" to 99 function: f N:n { if N < 2 { result: N } result: [f N - 1] + [f N - 2] }'
+            "output [f 90] = 2880067194370816120",
+            (1, 1),
+        ),
+    ],
+)
+def test_jobs_that_only_a_shortcut_can_finish(source, chance_of_1):
+    assert run_with(source, ALL_SHORTCUTS)[0].dist[1].as_integer_ratio() == chance_of_1
