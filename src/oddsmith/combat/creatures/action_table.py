@@ -28,15 +28,15 @@ _EFFECT_KEYS = ("damage", "conditions", "rounds")
 _FLAGS = ("ranged", "magical", "concentration", "only_self", "advantage", "disadvantage")
 ACTION_KEYS = (
     *("name", "bonus", *_EFFECT_KEYS, *_SAVE_KEYS, "on_hit", "escape_dc", "targets", "area", "feet", "recharge"),
-    *("uses", "per", "takes", "shares", "only", "sustained", "healing", "reroll_up_to", "die_minimum"),
+    *("uses", "per", "takes", "shares", "only", "sustained", "healing", "times", "reroll_up_to", "die_minimum"),
     *dict.fromkeys((*_FLAGS, *_ROLL_KEYS)),
 )
 RIDER_KEYS = (
     *("name", "when", "on", "damage", "doubles", "effect", "rounds", "dc", "save", "on_save"),
-    *("per_turn", "per_fight", "uses", "per", "spend", "smite"),
+    *("per_turn", "per_fight", "uses", "per", "shares", "spend", "smite"),
 )
 #: Turn files have these too. They are known here only to be refused by name.
-UNMODELLED_ATTACK_KEYS = tuple(key for key in attack_table.ATTACK_KEYS if key not in (*ACTION_KEYS, "times"))
+UNMODELLED_ATTACK_KEYS = tuple(key for key in attack_table.ATTACK_KEYS if key not in ACTION_KEYS)
 UNMODELLED_RIDER_KEYS = tuple(key for key in rider_table.RIDER_KEYS if key not in RIDER_KEYS)
 
 _SPELLINGS = {"paralysed": "paralyzed"}
@@ -115,6 +115,7 @@ def read_action(section: Section, name: str, limits: Limits) -> Action:
         only=tuple(map(plain_name, section.texts("only"))),
         sustained=section.choice("sustained", TAKES),
         healing=read_damage(section, "healing", "", limits),
+        times=section.whole("times", 1, 1, attack_table.MOST_TIMES),
         best_of=section.whole("best_of", 2, 2, 3),
         bonus_die=_bonus_die(section, bonus),
         reroll_d20_up_to=section.whole("reroll_d20_up_to", 0, 0, 10),
@@ -137,7 +138,7 @@ def _check_action(section: Section) -> None:
     else:
         section.forbid(_SAVE_KEYS, "there is no `dc`")
     if "healing" in section:
-        section.forbid(("bonus", "dc", "on_hit", "area", "sustained", *_EFFECT_KEYS), "this action heals")
+        section.forbid(("bonus", "dc", "on_hit", "area", "sustained", "times", *_EFFECT_KEYS), "this action heals")
     else:
         section.forbid(["only_self"], "it is for healing")
     if not any(key in section for key in ("bonus", "dc", "on_hit", "healing", "damage", "conditions")):
@@ -217,6 +218,7 @@ def read_rider(section: Section, name: str, attacks: Collection[str], limits: Li
         bool(section.whole("per_turn", 0, 1, 1)),
         section.optional_whole("per_fight" if "per_fight" in section else "uses", 0, MOST_USES),
         "fight" if "per_fight" in section else section.choice("per", PERIODS, "day"),
+        section.text("shares"),
         "first hit" if is_planned else spend,
         section.flag("smite"),
     )

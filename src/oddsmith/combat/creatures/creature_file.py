@@ -13,9 +13,11 @@ from oddsmith.combat.creatures.dice_text import TYPES, read_damage
 from oddsmith.combat.creatures.model import (
     ABILITIES,
     CONDITIONS,
+    MOST_STEPS,
     TRAITS,
     Action,
     Creature,
+    Damage,
     Ignored,
     Rider,
     Routine,
@@ -28,7 +30,6 @@ from oddsmith.numeric import parse_number
 
 EDITIONS = ("5e-2024", "5e-2014")
 MOST_HP = 100_000
-_MOST_STEPS = 100
 _COUNTS = ("regeneration", "legendary_resistance", "legendary_actions", "rage", "action_surge")
 _DEFENCES = ("resistance", "immunity", "vulnerability")
 CREATURE_KEYS = (
@@ -63,7 +64,7 @@ def read_creature(table: Section, limits: Limits) -> Creature:
     table.source, table.place = f"{table.source}, {name}", ""
     table.require("ac", "hp")
     actions, turn, riders, left_out = _read_actions(table, limits)
-    names = [action.name for action in actions]
+    names = [action.name for action in actions if not action.healing]
     creature = Creature(
         name,
         table.whole("ac", 0, 0, LARGEST_BONUS),
@@ -89,7 +90,7 @@ def read_creature(table: Section, limits: Limits) -> Creature:
         riders=riders,
         line=table.choice("line", ("front", "back")),
         level=table.whole("level", 0, 1, 20),
-        hit_dice=read_damage(table, "hit_dice", "", limits),
+        hit_dice=_hit_dice(table, limits),
         rage_damage=table.whole("rage_damage", 2, 0, LARGEST_BONUS),
         assumptions=tuple(table.texts("assumptions")),
     )
@@ -102,7 +103,7 @@ def _read_actions(
 ) -> tuple[tuple[Action, ...], list[Routine], tuple[Rider, ...], list[Ignored]]:
     """The actions; the routine that the `[[attack]]` tables make together; the riders; and what is left out."""
     keys = (*action_table.ACTION_KEYS, *action_table.UNMODELLED_ATTACK_KEYS)
-    attacks = table.sections("attack", (*keys, "times"))
+    attacks = table.sections("attack", keys)
     sections = [*attacks, *table.sections("action", keys)]
     rules = RULES[table.choice("rules", EDITIONS, EDITIONS[0])]
     shared = list(named_features(table, rules))
@@ -127,22 +128,17 @@ def _read_actions(
         rider, left_out = action_table.read_rider(
             section, name, [a.name for a in actions if a.bonus is not None], limits
         )
+        _check_sharing(section, actions)
         riders.append(rider)
         ignored += left_out
 
-    steps = tuple(
-        action.name
-        for section, action in zip(attacks, actions, strict=False)
-        for _ in range(section.whole("times", 1, 1, _MOST_STEPS))
-    )
+    steps = tuple(action.name for action in actions[: len(attacks)])
     return tuple(actions), [Routine("Attack", steps)] * (len(steps) > 1), tuple(riders), list(dict.fromkeys(ignored))
 
 
 def _check_actions(actions: Sequence[Action], sections: Sequence[Section], attacks: int) -> None:
-    limited = [action.name for action in actions if action.recharge or action.uses is not None]
     for place, (action, section) in enumerate(zip(actions, sections, strict=True)):
-        if action.shares and action.shares not in limited:
-            raise section.error("It must be the name of an action that has `recharge` or `uses`.", "shares")
+        _check_sharing(section, actions)
         if place < attacks:
             section.forbid(["takes"], "every [[attack]] is part of one action; write this as an [[action]]")
             section.forbid(["healing"], "an [[attack]] cannot heal; write this as an [[action]]")
@@ -150,6 +146,13 @@ def _check_actions(actions: Sequence[Action], sections: Sequence[Section], attac
                 raise section.error("It needs a `bonus` for an attack roll, or a `dc` for a saving throw.")
             if "conditions" not in section and "on_hit" not in section:
                 section.require("damage")
+
+
+def _check_sharing(section: Section, actions: Sequence[Action]) -> None:
+    if "shares" in section:
+        section.forbid(("recharge", "uses", "per_fight"), "it spends those of the action that it `shares` with")
+        if not any(a.name == section.text("shares") and (a.recharge or a.uses is not None) for a in actions):
+            raise section.error("It must be the name of an action that has `recharge` or `uses`.", "shares")
 
 
 def _challenge(table: Section) -> Fraction | None:
@@ -160,6 +163,13 @@ def _challenge(table: Section) -> Fraction | None:
     if not 0 <= challenge <= 100:
         raise table.error("It must be from 0 to 100.", "challenge")
     return challenge
+
+
+def _hit_dice(table: Section, limits: Limits) -> tuple[Damage, ...]:
+    dice = read_damage(table, "hit_dice", "", limits)
+    if len(dice) > 1 or any(part.type or not part.count for part in dice):
+        raise table.error('Expected dice of one size, and what each adds, as in "5d10+2".', "hit_dice")
+    return dice
 
 
 def _saves(table: Section) -> tuple[int, ...]:
@@ -173,8 +183,8 @@ def _routines(table: Section, key: str, actions: Sequence[str]) -> tuple[Routine
     routines = []
     for section in table.sections(key, ("name", "actions", "cost", "once_a_round")):
         steps = names_among(section, "actions", actions)
-        if not 1 <= len(steps) <= _MOST_STEPS:
-            raise section.error(f"It needs from 1 to {_MOST_STEPS} `actions`.")
+        if not 1 <= len(steps) <= MOST_STEPS:
+            raise section.error(f"It needs from 1 to {MOST_STEPS} `actions`.")
         name = section.text("name") or (key.capitalize() if key == "multiattack" else steps[0])
         routines.append(Routine(name, steps, section.whole("cost", 1, 1, MOST_USES), section.flag("once_a_round")))
     return tuple(routines)

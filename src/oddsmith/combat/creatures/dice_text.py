@@ -13,7 +13,7 @@ from oddsmith.limits import Limits
 from oddsmith.notation.tree import Constant, Dice, Node
 
 TYPES = (*DAMAGE_TYPES, UNTYPED)
-_MOST_DICE, _MOST_SIDES, _MOST_FLAT, _MOST_PARTS = 200, 1000, 100_000, 8
+_MOST_DICE, _MOST_SIDES, _MOST_FLAT, MOST_PARTS = 200, 1000, 100_000, 8
 
 
 def read_damage(section: Section, key: str, default_type: str, limits: Limits) -> tuple[Damage, ...]:
@@ -28,12 +28,12 @@ def read_damage(section: Section, key: str, default_type: str, limits: Limits) -
 def damage_from(text: str, default_type: str, limits: Limits) -> tuple[Damage, ...]:
     parts, _ = parse_damage(text, TYPES, default_type, limits)
     damage = tuple(each for part in parts for each in _plain_parts(part.amount, part.type))
-    if len(damage) > _MOST_PARTS or any(
+    if len(damage) > MOST_PARTS or any(
         part.count > _MOST_DICE or part.sides > _MOST_SIDES or abs(part.flat) > _MOST_FLAT for part in damage
     ):
         raise OddsmithError(
             f"`{excerpt(text)}` is too large for an encounter.",
-            hint=f"The most is {_MOST_PARTS} parts of {_MOST_DICE}d{_MOST_SIDES}+{_MOST_FLAT}.",
+            hint=f"The most is {MOST_PARTS} parts of {_MOST_DICE}d{_MOST_SIDES}+{_MOST_FLAT}.",
         )
     return damage
 
@@ -55,7 +55,7 @@ def plain_dice(term: Node) -> tuple[int, int] | None:
     """The count and the sides, if the term is no more than that."""
     match term:
         case Dice(number=Constant(int(count)), sides=Constant(int(sides))) if not (term.modifiers or term.special):
-            return count, sides
+            return (count, sides) if count > 0 else None
     return None
 
 

@@ -10,6 +10,7 @@ TRAITS = (
     *("uncanny dodge", "reckless"),
 )
 AREAS = ("cone", "line", "sphere", "cube", "around")
+MOST_STEPS = 100  # In one routine.
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class Action:
     healing: tuple[Damage, ...] = ()  # For `targets` allies, in place of any harm.
     only_self: bool = False
     # The rest are as in a turn file.
+    times: int = 1  # All for one use.
     advantage: bool = False
     disadvantage: bool = False
     best_of: int = 2
@@ -81,7 +83,7 @@ class Rider:
 
     name: str
     when: str = "hit"
-    on: tuple[str, ...] = ()  # The attacks, by name; empty is all but spells.
+    on: tuple[str, ...] = ()  # The attacks, by name; empty is all but those of `spellcasting`.
     damage: tuple[Damage, ...] = ()
     doubles: bool = True
     effect: str = ""  # A condition, which lasts `rounds`, or "vex".
@@ -92,6 +94,7 @@ class Rider:
     once_a_turn: bool = False
     uses: int | None = None
     per: str = "day"
+    shares: str = ""  # An action, whose uses it spends.
     spend: str = "first hit"
     smite: bool = False  # It spends a spell slot, and adds a die for each level above the first, up to three.
 

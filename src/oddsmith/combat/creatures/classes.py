@@ -1,0 +1,95 @@
+"""A preset for each class at each level, from the tables in `classes.toml`."""
+
+import math
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from oddsmith.combat.creatures.model import ABILITIES
+from oddsmith.combat.creatures.spells import spell_level
+from oddsmith.errors import OddsmithError
+
+MOST_LEVEL = 20
+_CONSTITUTION = 2
+_MAGIC_WEAPONS_FROM = 6
+_BASE_DC = 8
+
+#: For each spell level, the caster levels that each bring one more slot of it.
+_SLOTS_GAINED = ((1, 1, 2, 3), (3, 3, 4), (5, 5, 6), (7, 8, 9), (9, 10, 18), (11, 19), (13, 20), (15,), (17,))
+_PACT_SLOTS_GAINED = (1, 2, 11, 17)
+_HIGHEST_PACT_SLOT = 5
+
+
+@cache
+def _tables() -> Mapping[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("classes.toml").read_text(encoding="utf-8"))
+
+
+def class_names() -> list[str]:
+    return list(_tables()["class"])
+
+
+def class_table(name: str, level: int) -> dict[str, Any]:
+    """The keys of a `[[creature]]`.
+
+    >>> class_table("fighter", 5)["hp"]
+    44
+    """
+    if not 1 <= level <= MOST_LEVEL:
+        raise OddsmithError(f"A {name}'s level is from 1 to {MOST_LEVEL}, not {level}.")
+    main, proficiency = 3 + (level >= 4) + (level >= 8), 1 + math.ceil(level / 4)
+    bonus = main + proficiency
+    numbers = {"level": level, "half": math.ceil(level / 2), "main": main, "bonus": bonus, "dc": _BASE_DC + bonus}
+    table: dict[str, Any] = _at_level(_tables()["class"][name], level, numbers)
+
+    abilities = dict.fromkeys(ABILITIES, 0) | {"con": _CONSTITUTION} | table.pop("abilities")
+    abilities = {ability: main if modifier == "main" else modifier for ability, modifier in abilities.items()}
+    proficient, aura, die = table.pop("proficient"), table.pop("save_aura", 0), table.pop("hit_die")
+    spells, slots = table.pop("spells", []), table.pop("slots", "")
+    if slots and (counts := _slots(slots, level)):
+        known = [spell for spell in spells if spell_level(spell) <= len(counts)]
+        casting = {"dc": numbers["dc"], "bonus": bonus, "spells": known, "slots": counts, "caster_level": level}
+        table["spellcasting"] = casting | {"per": "short rest" if slots == "pact" else "day"}
+    hp = die + (level - 1) * (die // 2 + 1) + level * (_CONSTITUTION + table.pop("extra_hp", 0))
+    return table | {
+        "name": f"{name.capitalize()} {level}",
+        "type": "humanoid",
+        "level": level,
+        "hp": hp,
+        "hit_dice": f"{level}d{die}+{_CONSTITUTION}",
+        "initiative": abilities["dex"],
+        "save_bonus": {key: modifier + aura + proficiency * (key in proficient) for key, modifier in abilities.items()},
+        "traits": table.get("traits", []) + ["magic weapons"] * (level >= _MAGIC_WEAPONS_FROM),
+        "assumptions": table["assumptions"] + _tables()["assumptions"],
+    }
+
+
+def _at_level(value: Any, level: int, numbers: Mapping[str, int]) -> Any:
+    """The value with every choice by level made; None if it has not begun."""
+    if isinstance(value, str):
+        return value.format_map(numbers)
+    if isinstance(value, list):
+        return [found for each in value if (found := _at_level(each, level, numbers)) is not None]
+    if not isinstance(value, dict):
+        return value
+    if all(map(str.isdigit, value)):
+        reached = [int(key) for key in value if int(key) <= level]
+        return _at_level(value[str(max(reached))], level, numbers) if reached else None
+    if value.get("from", 1) > level:
+        return None
+    entries = {key: _at_level(each, level, numbers) for key, each in value.items() if key != "from"}
+    return {key: each for key, each in entries.items() if each is not None}
+
+
+def _slots(kind: str, level: int) -> list[int]:
+    """
+    >>> _slots("full", 5), _slots("half", 5), _slots("half", 1), _slots("pact", 5)
+    ([4, 3, 2], [4, 2], [], [0, 0, 2])
+    """
+    half = math.ceil(level / 2)
+    if kind == "pact":
+        return [0] * (min(half, _HIGHEST_PACT_SLOT) - 1) + [sum(level >= gained for gained in _PACT_SLOTS_GAINED)]
+    caster_level = level if kind == "full" else half if level > 1 else 0
+    return [count for gains in _SLOTS_GAINED if (count := sum(caster_level >= gained for gained in gains))]

@@ -1,0 +1,50 @@
+"""An encounter: a party, the fights that it meets in a row, and how both sides play."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from oddsmith.combat.creatures.model import Creature
+from oddsmith.combat.encounter.tactics import PARTY_TACTICS, STYLES, Tactics
+from oddsmith.documents import nearest
+from oddsmith.errors import OddsmithError
+from oddsmith.limits import DEFAULT_LIMITS, Limits
+from oddsmith.numeric import shown
+
+SIDES = ("party", "monsters")
+RESTS = ("none", "short", "long")
+
+
+class Group(NamedTuple):
+    creature: Creature
+    number: int = 1
+
+
+class Fight(NamedTuple):
+    name: str
+    monsters: tuple[Group, ...]
+    surprised: str = ""
+    #: After this fight.
+    rest: str = "none"
+
+
+class Encounter(NamedTuple):
+    """Make one with `read_encounter` or `make_encounter`."""
+
+    party: tuple[Group, ...]
+    fights: tuple[Fight, ...]
+    #: The tactics that the user fixed, which then hold in every style.
+    tactics: Mapping[str, Any] = {}
+    party_tactics: Mapping[str, Any] = {}
+    rules: str = "5e-2024"
+    round_limit: int = 100
+    limits: Limits = DEFAULT_LIMITS
+
+    @property
+    def monsters(self) -> list[Group]:
+        return [group for fight in self.fights for group in fight.monsters]
+
+    def tactics_in(self, style: str) -> tuple[Tactics, Tactics]:
+        """The party's and the monsters'."""
+        if not isinstance(style, str) or style not in STYLES:
+            raise OddsmithError(f"There is no style {shown(style)}.", hint=nearest(str(style), STYLES))
+        return PARTY_TACTICS._replace(**self.party_tactics), STYLES[style]._replace(**self.tactics)

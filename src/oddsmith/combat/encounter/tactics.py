@@ -1,0 +1,64 @@
+"""How each side plays. These are the assumptions that move an answer the most."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from oddsmith.documents import Section, plain_name
+
+TARGETS = ("spread", "random", "focused")
+AREA_TARGETS = ("few", "half", "all")
+HEALS = ("never", "downed", "bloodied")
+PERCENTAGES = ("back_line", "attack_downed", "resources")
+
+
+class Tactics(NamedTuple):
+    targets: str = "random"
+    #: The percentage of its turns in which a front-line creature can reach the other back line.
+    back_line: int = 25
+    #: How many foes an area catches: a number, or a share of those standing as far as its size allows.
+    area_targets: str | int = "half"
+    #: The percentage of its choices of target that fall on a downed character, when there is one.
+    attack_downed: int = 10
+    heal: str = "downed"
+    #: The percentage of its turns in which it is willing to spend what can run out.
+    resources: int = 100
+
+
+#: The monsters' tactics, in each style.
+STYLES: Mapping[str, Tactics] = {
+    "kind": Tactics(targets="spread", back_line=0, area_targets="few", attack_downed=0, heal="never", resources=50),
+    "typical": Tactics(),
+    "ruthless": Tactics(targets="focused", back_line=100, area_targets="all", attack_downed=50),
+}
+PARTY_TACTICS = Tactics(targets="focused", attack_downed=0)
+
+#: What else a party might plausibly do. Each is tried alone, to see how much the answer rests on it.
+PARTY_ALTERNATIVES: Mapping[str, tuple[Any, ...]] = {
+    "targets": ("random",),
+    "area_targets": ("few", "all"),
+    "heal": ("never", "bloodied"),
+    "resources": (50,),
+}
+
+
+def read_tactics(section: Section) -> dict[str, Any]:
+    """Only the keys that are given."""
+    tactics: dict[str, Any] = {key: _percentage(section, key) for key in PERCENTAGES if key in section}
+    tactics |= {
+        key: section.choice(key, among) for key, among in (("targets", TARGETS), ("heal", HEALS)) if key in section
+    }
+    if "area_targets" in section:
+        is_word = plain_name(str(section.data["area_targets"])).isalpha()
+        tactics["area_targets"] = (
+            section.choice("area_targets", AREA_TARGETS) if is_word else section.whole("area_targets", 0, 1, 1000)
+        )
+    return tactics
+
+
+def _percentage(section: Section, key: str) -> int:
+    if plain_name(str(section.data[key])) in ("true", "false", "yes", "no"):
+        return 100 * section.flag(key)
+    rate = section.rate(key)
+    if rate.denominator != 1:
+        raise section.error("Expected a whole percentage.", key)
+    return int(rate)

@@ -1,0 +1,161 @@
+"""Answers about encounters as JSON and as CSV."""
+
+import csv
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TextIO
+
+from oddsmith.combat.encounter import wording
+from oddsmith.combat.encounter.answers import Odds
+from oddsmith.combat.encounter.assessment import Assessment
+from oddsmith.combat.encounter.balancing import Balance
+from oddsmith.combat.encounter.experience import rate
+from oddsmith.combat.encounter.model import Encounter
+from oddsmith.combat.encounter.repertoire import repertoire_of
+from oddsmith.combat.encounter.replaying import Replay
+from oddsmith.combat.encounter.sweeping import Row
+from oddsmith.report.data import as_cell
+
+_HEADLINES = ("win", "tpk", "stalemate", "drop", "death", "rounds")
+_SWEPT = ("win", "tpk", "stalemate", "death", "rounds")
+
+
+def assessment_as_json(assessment: Assessment) -> dict[str, Any]:
+    """What `oddsmith encounter --json` prints. The figures at the top are for typical tactics."""
+    encounter, typical = assessment.encounter, _plain(assessment.typical)
+    for entry, fight in zip(typical["fights"], encounter.fights, strict=True):
+        entry |= {"monsters": wording.lineup(fight.monsters), "rating": _plain(rate(encounter, fight))}
+    return {
+        **typical,
+        **_styles(encounter, assessment.styles),
+        "matters_most": _plain(most := assessment.matters_most)
+        and {**_plain(most), "title": most and wording.tactic_title(most.side, most.tactic)},
+        "assumptions": [
+            {**_plain(each), "title": wording.tactic_title(each.side, each.tactic)} for each in assessment.assumptions
+        ],
+        "assumption_trials": assessment.assumption_trials,
+        **about(encounter),
+    }
+
+
+def balance_as_json(found: Balance) -> dict[str, Any]:
+    odds = found.styles[found.style]
+    answer = {key: getattr(found, key) for key in ("creature", "stat", "chance", "target", "value", "reached")}
+    answer["neighbours"] = [{"value": value, **_headlines(each)} for value, each in found.neighbours.items()]
+    return {
+        "trials": odds.trials,
+        "seed": odds.seed,
+        "style": found.style,
+        "balance": answer,
+        **_headlines(odds),
+        **_styles(found.encounter, found.styles),
+        **about(found.encounter),
+    }
+
+
+def replay_as_json(encounter: Encounter, fight: Replay, seed: int, style: str = "typical") -> dict[str, Any]:
+    return {"seed": seed, "style": style, **_plain(fight), **about(encounter)}
+
+
+def sweep_as_json(encounter: Encounter, rows: Sequence[Row], trials: int, seed: int, style: str) -> dict[str, Any]:
+    entries = [_identity(row) | {key: _plain(getattr(row, key)) for key in _SWEPT} for row in rows]
+    reading = {"reading": f"{wording.lineup(encounter.party)} against each monster alone"}
+    return {"trials": trials, "seed": seed, "style": style, "sweep": entries, **about(encounter), **reading}
+
+
+def about(encounter: Encounter) -> dict[str, Any]:
+    """What every answer says of itself."""
+    return {
+        "exact": False,
+        "reading": wording.describe(encounter),
+        "warnings": wording.warnings(encounter),
+        "creatures": [
+            {
+                "name": creature.name,
+                "ac": creature.ac,
+                "hp": creature.hp,
+                "line": repertoire_of(creature).line,
+                "ignored": [each.name for each in wording.ignored_of(creature)],
+                "ignored_threats": wording.threats_of(creature),
+                "assumptions": list(creature.assumptions),
+            }
+            for creature in wording.creatures_in(encounter)
+        ],
+        "party_tactics": _plain(encounter.tactics_in("typical")[0]),
+        "rulings": list(wording.rulings(encounter)),
+    }
+
+
+def _styles(encounter: Encounter, styles: Mapping[str, Odds]) -> dict[str, Any]:
+    wins = [odds.win.p for odds in styles.values()]
+    return {
+        "win_range": [min(wins), max(wins)],
+        "styles": {
+            style: {
+                **_headlines(odds),
+                "characters": [
+                    {"name": c.name, "drop": _plain(c.drop), "death": _plain(c.death)} for c in odds.characters
+                ],
+                "tactics": _plain(encounter.tactics_in(style)[1]),
+            }
+            for style, odds in styles.items()
+        },
+    }
+
+
+def _headlines(odds: Odds) -> dict[str, Any]:
+    return {key: _plain(getattr(odds, key)) for key in _HEADLINES}
+
+
+def _plain(value: Any) -> Any:
+    """Named tuples as objects, all the way down."""
+    if hasattr(value, "_asdict"):
+        return {key: _plain(each) for key, each in value._asdict().items()}
+    return list(map(_plain, value)) if isinstance(value, tuple) else value
+
+
+def _identity(row: Row) -> dict[str, Any]:
+    challenge = row.monster.challenge
+    return {
+        "monster": row.monster.name,
+        "count": row.number,
+        "challenge": None if challenge is None else float(challenge),
+        "xp": row.rating.xp,
+        "difficulty": row.rating.difficulty,
+        "ignored": [each.name for each in wording.ignored_of(row.monster)],
+        "ignored_threats": wording.threats_of(row.monster),
+    }
+
+
+def write_sweep_csv(rows: Iterable[Row], trials: int, seed: int, style: str, stream: TextIO) -> None:
+    run = {"style": style, "trials": trials, "seed": seed}
+    records = []
+    for row in rows:
+        identity = _identity(row)
+        lists = {key: "; ".join(identity.pop(key)) for key in ("ignored_threats", "ignored")}
+        records.append(identity | _columns(row, _SWEPT) | run | lists)
+    _write_csv(records, stream)
+
+
+def write_odds_csv(heading: str, rows: Mapping[Any, Odds], stream: TextIO) -> None:
+    """One row for each style, or for each value of a stat."""
+    records = [
+        {heading: key, **_columns(odds, _HEADLINES), "trials": odds.trials, "seed": odds.seed}
+        for key, odds in rows.items()
+    ]
+    _write_csv(records, stream)
+
+
+def _columns(source: Odds | Row, keys: Iterable[str]) -> dict[str, Any]:
+    return {
+        key + ending: figure
+        for key in keys
+        for ending, figure in zip(("", "_low", "_high"), getattr(source, key), strict=True)
+    }
+
+
+def _write_csv(records: Sequence[Mapping[str, Any]], stream: TextIO) -> None:
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(records[0])
+    writer.writerows(
+        [as_cell(cell) if isinstance(cell, str) else cell for cell in record.values()] for record in records
+    )

@@ -1,0 +1,184 @@
+"""Answers about encounters, as text."""
+
+import math
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+from oddsmith import figures
+from oddsmith.combat.encounter import wording
+from oddsmith.combat.encounter.answers import Mean, Odds, Share
+from oddsmith.combat.encounter.assessment import Assessment, Assumption
+from oddsmith.combat.encounter.balancing import Balance
+from oddsmith.combat.encounter.experience import rate
+from oddsmith.combat.encounter.model import Encounter
+from oddsmith.combat.encounter.replaying import Replay
+from oddsmith.report.screen import GAP
+from oddsmith.report.writer import Writer, table
+
+_MOST_DANGERS = 4
+_MOST_ASSUMPTIONS = 4
+_CHANCE_WORDS = {"win": "to win", "death": "that somebody dies"}
+
+
+def _percent(share: Share) -> str:
+    """What was never seen, or always, is given by the bound of its interval."""
+    if share.p == 0:
+        return f"<{math.ceil(10_000 * share.high) / 100:.2f}%"
+    return f">{math.floor(10_000 * share.low) / 100:.2f}%" if share.p == 1 else figures.percent(share.p)
+
+
+def _with_margin(figure: Share | Mean | None) -> str:
+    """The interval need not be even about the figure; its wider half is shown."""
+    if figure is None:
+        return "-"
+    middle, low, high = figure
+    margin = 0 if low is None or high is None else max(middle - low, high - middle)
+    if isinstance(figure, Share):
+        return _percent(figure) + (f" ±{figures.two_decimals(100 * margin)}" if 0 < middle < 1 else "")
+    size = "<0.01" if 0 < middle < 0.005 else figures.two_decimals(middle)
+    return size + (f" ±{max(margin, 0.01):.2f}" if margin else "")
+
+
+class EncounterText(Writer):
+    def assessment(self, assessment: Assessment) -> Iterator[str]:
+        encounter, odds = assessment.encounter, assessment.typical
+        yield from self._heading(encounter, _sampled(odds))
+        yield from self._headline(assessment.styles)
+        yield from self.screen.wrap(_matters_most(assessment))
+        yield from self._ratings(encounter)
+        yield from ["", *_outcomes("Tactics", assessment.styles), ""]
+        yield from ["With typical tactics", "", *self._details(odds)]
+        weighty = [each for each in assessment.assumptions if any(each.weight)][:_MOST_ASSUMPTIONS]
+        title = f"What the answer rests on ({assessment.assumption_trials:,} fights each)"
+        yield from self._section(title, list(map(_assumption, weighty)))
+        yield from self._footing(encounter, "typical")
+
+    def balance(self, found: Balance) -> Iterator[str]:
+        odds = found.styles[found.style]
+        yield from self._heading(found.encounter, _sampled(odds))
+        stat, goal = f"{found.creature}.{found.stat}", f"{figures.outcome(100 * Fraction(str(found.target)))}%"
+        if not found.reached:
+            yield from self.screen.wrap(f"No {stat} in reach gives {goal}.")
+        yield from self.screen.wrap(
+            f"{stat} = {found.value} brings the chance {_CHANCE_WORDS[found.chance]} nearest to {goal} "
+            f"with {found.style} tactics: {_with_margin(getattr(odds, found.chance))}."
+        )
+        yield from self._headline(found.styles)
+        yield from self._ratings(found.encounter)
+        yield from ["", *_outcomes(found.stat.capitalize() if found.stat == "count" else "HP", found.neighbours)]
+        yield from ["", *_outcomes("Tactics", found.styles)]
+        yield from self._footing(found.encounter, found.style)
+
+    def replay(self, encounter: Encounter, fight: Replay, seed: int, style: str) -> Iterator[str]:
+        yield from self._heading(encounter, f"fight {fight.number:,} from seed {seed}, with {style} tactics")
+        for line in fight.lines:
+            yield from self.screen.wrap(line, GAP * 3)
+        yield from self._footing(encounter, style)
+
+    def _heading(self, encounter: Encounter, status: str) -> Iterator[str]:
+        for warning in wording.warnings(encounter):
+            yield from self.screen.wrap(f"Warning: {warning}")
+        yield from self.screen.wrap(wording.describe(encounter))
+        yield from [*self.screen.wrap(f"{GAP}Answer: {status}", GAP * 2), ""]
+
+    def _headline(self, styles: Mapping[str, Odds]) -> list[str]:
+        wins = sorted(odds.win for odds in styles.values())
+        least, most, typical = map(_percent, (wins[0], wins[-1], styles["typical"].win))
+        span = (
+            f"{least} whatever the tactics" if least == most else f"{least} to {most} by tactics; typically {typical}"
+        )
+        return self.screen.wrap(f"Chance to win: {span}.")
+
+    def _ratings(self, encounter: Encounter) -> Iterator[str]:
+        for fight in encounter.fights:
+            xp, budgets, difficulty, why_not = rate(encounter, fight)
+            title = "XP rating" if len(encounter.fights) == 1 else f"XP rating of {fight.name}"
+            limits = ", ".join(f"{name} {budget:,}" for name, budget in budgets.items())
+            verdict = f"{difficulty} ({xp:,} XP; budgets: {limits})" if difficulty else f"none, since {why_not}"
+            yield from self.screen.wrap(f"{title}: {verdict}.")
+
+    def _details(self, odds: Odds) -> Iterator[str]:
+        if len(odds.fights) > 1:
+            columns = {
+                "Reached": [_with_margin(stage.reached) for stage in odds.fights],
+                "Won if reached": [_with_margin(stage.win) for stage in odds.fights],
+            }
+            yield from [*table("Fight", [stage.name for stage in odds.fights], columns), ""]
+        columns = {
+            "Drops": [_with_margin(risk.drop) for risk in odds.characters],
+            "Dies": [_with_margin(risk.death) for risk in odds.characters],
+            "HP after a win": [_with_margin(risk.hp_left) for risk in odds.characters],
+            "Of": [str(risk.hp) for risk in odds.characters],
+        }
+        yield from table("Character", [risk.name for risk in odds.characters], columns)
+        left = [
+            f"{risk.name}: " + ", ".join(f"{each.name} {_with_margin(each.left)} of {each.most}" for each in spent)
+            for risk in odds.characters
+            if (spent := [each for each in risk.resources if each.left and each.left.mean < each.most])
+        ]
+        yield from self._section("Left after a win, of what was spent at all", left)
+        dangers = [
+            f"{each.creature}, {each.action}: {_with_margin(each.damage)} HP and {_with_margin(each.drops)} drops"
+            for each in odds.dangers[:_MOST_DANGERS]
+        ]
+        yield from self._section("Most dangerous actions, by their mean toll on the party", dangers)
+
+    def _section(self, title: str, items: list[str]) -> list[str]:
+        return ["", *self.listed(title, items)] if items else []
+
+    def _footing(self, encounter: Encounter, style: str) -> Iterator[str]:
+        creatures = wording.creatures_in(encounter)
+        ignored = [
+            f"{creature.name}: {', '.join(each.name for each in left_out)}"
+            for creature in creatures
+            if (left_out := wording.ignored_of(creature))
+        ]
+        yield from self._section("Not modelled", ignored)
+        holders: dict[str, list[str]] = {}
+        for creature in creatures:
+            for assumption in creature.assumptions:
+                holders.setdefault(assumption, []).append(creature.name)
+        by_holders = sorted(holders.items(), key=lambda item: len(item[1]))
+        everybody = [creature.name for creature in creatures if creature.assumptions]
+        assumed = [
+            f"{'Each' if len(names) > 1 and names == everybody else ', '.join(names)}: {text}"
+            for text, names in by_holders
+        ]
+        party, monsters = map(wording.describe_tactics, encounter.tactics_in(style))
+        yield from self._section(
+            "Assumed", [*assumed, f"The party: {party}.", f"{style.capitalize()} monsters: {monsters}."]
+        )
+        yield from self._section("Rulings", list(wording.rulings(encounter)))
+
+
+def _sampled(odds: Odds) -> str:
+    return f"sampled, {figures.plural(odds.trials, 'fight')} a style from seed {odds.seed}; ± is a 95% interval"
+
+
+def _outcomes(title: str, rows: Mapping[Any, Odds]) -> list[str]:
+    keys = {"Wins": "win", "Total party kill": "tpk", "Somebody dies": "death", "Rounds": "rounds"}
+    keys |= {"Stalemate": "stalemate"} if any(odds.stalemate.p for odds in rows.values()) else {}
+    columns = {heading: [_with_margin(getattr(odds, key)) for odds in rows.values()] for heading, key in keys.items()}
+    return table(title, list(map(str, rows)), columns)
+
+
+def _matters_most(assessment: Assessment) -> str:
+    if (most := assessment.matters_most) is None:
+        return "No one assumption moves the answer by more than sampling error."
+    return f"Matters most: {wording.tactic_title(most.side, most.tactic)}. {_settings(most)}"
+
+
+def _assumption(assumption: Assumption) -> str:
+    table_name = "party_tactics" if assumption.side == "party" else "tactics"
+    title = wording.tactic_title(assumption.side, assumption.tactic)
+    return f"{title[0].upper()}{title[1:]} ({table_name}.{assumption.tactic}). {_settings(assumption)}"
+
+
+def _settings(assumption: Assumption) -> str:
+    chance = "win" if assumption.weight[0] else "death"
+    figures_at = ", ".join(
+        f"{_percent(getattr(setting, chance))} at {wording.tactic_value(assumption.tactic, setting.value)}"
+        for setting in assumption.settings
+    )
+    return f"{'Wins' if chance == 'win' else 'Somebody dies'}: {figures_at}."
