@@ -40,21 +40,23 @@ def monsters_in(wheel: Path, folder: Path) -> dict[str, Monster]:
 
 
 def correct(monster: Monster, erratum: dict[str, Any]) -> None:
-    """Replaces what `was` with what `is`. An erratum that no longer applies stops the script, so none can go stale."""
+    """An erratum that no longer applies stops the script, so none can go stale."""
     *path, key = erratum["at"]
     place: Any = monster
     for step in path:
         place = next(each for each in place if step in _names(each)) if isinstance(place, list) else place[step]
-    if isinstance(place.get(key), str) and place[key].count(erratum["was"]) == 1:
+    if "add" in erratum and erratum["add"] not in place[key]:
+        place[key].append(erratum["add"])
+    elif isinstance(place.get(key), str) and place[key].count(erratum["was"]) == 1:
         place[key] = place[key].replace(erratum["was"], erratum["is"])
-    elif place.get(key) == erratum.get("was"):
+    elif "is" in erratum and place.get(key) == erratum.get("was"):
         place[key] = erratum["is"]
     else:
         sys.exit(f"This erratum does not apply: {erratum}")
 
 
 def _names(table: dict[str, Any]) -> tuple[object, ...]:
-    return table.get("name"), table.get("type"), table.get("proficiency", {}).get("name")
+    return table.get("name"), table.get("type")
 
 
 def main(arguments: list[str]) -> None:

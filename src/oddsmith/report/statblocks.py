@@ -71,9 +71,8 @@ def as_text(creatures: Sequence[Creature], screen: Screen) -> Iterator[str]:
     if len(creatures) > 1:
         threatening = sum(any(each.threat for each in creature.ignored) for creature in creatures)
         yield ""
-        yield from screen.wrap(
-            f"Read {figures.plural(len(creatures), 'creature')}; for {threatening}, a main threat is not modelled."
-        )
+        warning = f" For {threatening:,} of them, a main threat is not modelled." * bool(threatening)
+        yield from screen.wrap(f"Read {len(creatures):,} creatures.{warning}")
 
 
 def _heading(creature: Creature) -> str:
@@ -143,6 +142,7 @@ def _action(action: Action) -> str:
         if action.area == "around"
         else action.area and f"{action.feet}-foot {action.area}",
         f"{action.targets} targets" * (action.targets > 1),
+        f"{action.times} times" * (action.times > 1),
         damage_text(action.damage),
         f"heals {damage_text(action.healing)}" if action.healing else "",
         _conditions(action.conditions, action.rounds),

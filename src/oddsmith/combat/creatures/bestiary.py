@@ -20,7 +20,7 @@ _IRREGULAR_ENDINGS = (
     ("f", "ves"), ("fe", "ves"), ("y", "ies"), ("us", "i"), ("man", "men"), ("ouse", "ice"), ("goose", "geese"),
     ("ox", "oxen"), ("ops", "opes"), ("a", "ae"), ("i", ""), ("x", "ges"), ("child", "children"),
 )  # fmt: skip
-_MOST_SUGGESTIONS = 4
+_MOST_SUGGESTIONS, _MOST_ALIKE = 5, 3
 _LONGEST_COMPARED = 100
 
 
@@ -53,10 +53,10 @@ def suggestion(typed: str, names: Sequence[str]) -> str:
     words = _words(typed[:_LONGEST_COMPARED])
     holding = [name for name in names if words and all(any(_is_form(w, word) for word in _words(name)) for w in words)]
     spellings = {" ".join(alias): name for name in reversed(names) for alias in (_words(name), *_aliases(name))}
-    alike = [spellings[each] for each in get_close_matches(" ".join(words), spellings, _MOST_SUGGESTIONS - 1, 0.7)]
+    alike = [spellings[each] for each in get_close_matches(" ".join(words), spellings, _MOST_ALIKE, 0.7)]
     close = [f"`{excerpt(name)}`" for name in dict.fromkeys(holding or alike)]
     if len(close) > _MOST_SUGGESTIONS:
-        close[_MOST_SUGGESTIONS:] = [f"one of {len(close) - _MOST_SUGGESTIONS} more"]
+        close[_MOST_ALIKE:] = [f"one of {len(close) - _MOST_ALIKE} more"]
     return f"Did you mean {' or '.join(filter(None, [', '.join(close[:-1]), close[-1]]))}?" if close else ""
 
 

@@ -5,6 +5,7 @@ from os import PathLike, fspath
 
 from oddsmith.combat.creatures.creature_file import creatures_from
 from oddsmith.combat.creatures.model import Creature
+from oddsmith.combat.creatures.writing import as_table
 from oddsmith.combat.statblocks.assembly import creature_of
 from oddsmith.combat.statblocks.bits import blocks_in_json
 from oddsmith.combat.statblocks.layout import blocks_in
@@ -35,4 +36,6 @@ def parse_creatures(text: str, source: str = "the text", limits: Limits = DEFAUL
         return creatures_from(parse_toml(text, source, limits._replace(length=limits.book)), source, limits)
     else:
         blocks = blocks_in(straight, source)
-    return [creature_of(block) for block in blocks]
+    creatures = [creature_of(block) for block in blocks]
+    # Whatever is read must be fit for a creature file, and so for an encounter: 999d6 damage is refused here.
+    return creatures_from({"creature": list(map(as_table, creatures))}, source, limits)

@@ -5,25 +5,31 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from oddsmith.combat.creatures.model import Action
+from oddsmith.combat.statblocks.amounts import mean
 from oddsmith.combat.statblocks.block import Entry
 from oddsmith.combat.statblocks.effects import Effects
-from oddsmith.combat.statblocks.leftovers import Leftover, leftover, topic_of, whole
+from oddsmith.combat.statblocks.leftovers import ROUNDS_IN_A_FIGHT, Leftover, leftover, topic_of, whole
 from oddsmith.combat.statblocks.phrases import ATTACK, FEET, NUMBER, SAVE, SIZE, number, sentences
 from oddsmith.combat.statblocks.saves import read_save
 from oddsmith.combat.statblocks.usage import usage_of
 
-_HIT = re.compile(r"\bhit ?: ?|(?<=[.,] )hit\.? (?=[\d(])")
+_HIT = re.compile(r"\bhit ?: ?|(?<=[.,] )(?:hit\.? (?=[\d(])|(?=\d{1,3} \(\d))")
 _MISS = re.compile(r"\b(?:hit or )?miss: ?")
 _SUBJECTED = re.compile(
-    r"(?:,? and )?(?:(?:the target|the creature|it) )?(?:is subjected to the following effect\. ?"
+    r"(?:^|(?<=[.,] )|,? and )(?:(?:the target|the creature|it) )?"
+    r"(?:(?:is subjected to the following effect|must make the following saving throw)[.:] ?"
     r"|(?:must|has to) (?:also |then )?(?:succeed|make)(?: on)? an? )$"
 )
+_ASIDE = re.compile(r"\(([^()]{1,100})\)")
+_DASH = re.compile(r" - (?=or |plus )")
 _STATE = r"(?:grappled|charmed|prone|frightened|restrained|incapacitated|unconscious|paralyzed|swallowed|engulfed)"
 _NEEDS = re.compile(
-    rf"\b(?:one|each|a) (?:\w{{1,10}} ){{0,3}}{_STATE} (?:creature|target|humanoid)|{_STATE} by\b|\bis grappling"
+    rf"\b(?:one|each|a) (?:\w{{1,10}} ){{0,3}}{_STATE} (?:creature|target|humanoid)"
+    rf"|(?<!not ){_STATE} by\b|\bis grappling"
     rf"|\b(?:that|who) (?:is|has the) {_STATE}|\bwilling creature|has 0 hit points"
-    r"|ends its turn|\bwhile (?:it is )?underwater|\bthrown\b|^if (?!the target can (?:see|hear))"
+    r"|ends its turn|\bwhile (?:it is )?underwater|\bthrown\b"
 )
+_OPENS_WITH_PROVISO = re.compile(r"(?:if|while|when) (?!the target can (?:see|hear)|doing so|the \w{1,15} appears)")
 _AREAS = {
     "cone": re.compile(rf"\b(\d{{1,3}}){FEET}[- ]?cone"),
     "line": re.compile(
@@ -36,11 +42,12 @@ _AREAS = {
         rf"|\b(?:each|every|all) [^.]{{0,60}}within (\d{{1,3}}){FEET} of (?:that|the) (?:point|flash|impact|target)"
     ),
     "around": re.compile(
-        rf"\b(\d{{1,3}}){FEET}[- ]?(?:emanation|radius)|\b(?:each|every|all|any) [^.]{{0,80}}?within (\d{{1,3}}){FEET}"
+        rf"\b(\d{{1,3}}){FEET}[- ]?(?:emanation|radius)"
+        rf"|\b(?:each|every|all|any) (?!of which)[^.]{{0,80}}?within (\d{{1,3}}){FEET}"
     ),
 }
 _SEVERAL = re.compile(rf"\b({NUMBER}) (?:[\w-]{{1,12}} )?(?:creatures|targets|bolts)\b")
-_EACH = re.compile(r"\b(?:each|every|any) (?:[\w-]{1,12} ){0,3}creatures?\b|\bwhenever\b")
+_EACH = re.compile(r"\b(?:each|every|any) (?:[\w-]{1,12} ){0,3}(?:creatures?|enemy)\b|\bwhenever\b")
 _LIMITS = {
     "size limit": re.compile(rf"{SIZE} or smaller"),
     "exempt creatures": re.compile(r"isn't an? |non-?undead|\bliving\b|\bhumanoid\b"),
@@ -57,7 +64,7 @@ class Reading(NamedTuple):
 
 
 def read_action(entry: Entry) -> Reading:
-    text = entry.text.lower().replace("paralysed", "paralyzed")
+    text = _DASH.sub(", ", entry.text.lower().replace("paralysed", "paralyzed"))
     usage = usage_of(entry)
     blank = Action(entry.name, recharge=usage.recharge, uses=usage.uses, per=usage.per)
     attack, save = ATTACK.search(text), SAVE.search(text)
@@ -66,16 +73,21 @@ def read_action(entry: Entry) -> Reading:
         reading = _attack(blank, attack) if attack["bonus"] else Reading(None, [Leftover("", decisive=True)])
     elif save and not _MENU.search(text, 0, save.start()):
         reading = _saving_throw(blank, save)
+    if reading.action and not (reading.has_precondition or usage.is_unclear):
+        return reading._replace(leftovers=[*usage.leftovers, *reading.leftovers])
+    unread = whole(f"{entry.title.lower()}. {text}")
     if reading.action is None:
-        return Reading(None, [whole(f"{entry.title.lower()}. {text}"), *(r for r in reading.leftovers if not r.topic)])
-    if reading.has_precondition or usage.is_unclear:
-        unused = whole(f"{entry.title.lower()}. {text}")
-        decisive = unused.decisive or bool(
-            reading.action.save and {"paralyzed", "stunned"} & {*reading.action.save.conditions}
-        )
-        note = Leftover("its precondition (so it is never used)", decisive, unused.damage)
-        return Reading(reading.action, [note, *usage.leftovers, *reading.leftovers], has_precondition=True)
-    return reading._replace(leftovers=[*usage.leftovers, *reading.leftovers])
+        return Reading(None, [unread, *reading.leftovers])
+    # A chance that must be waited for is taken to come once in a fight.
+    unused = Leftover(
+        "its precondition (so it is never used)", unread.decisive, mean_damage(reading.action) / ROUNDS_IN_A_FIGHT
+    )
+    return Reading(reading.action, [unused, *usage.leftovers, *reading.leftovers], has_precondition=True)
+
+
+def mean_damage(action: Action) -> float:
+    """If it hits, and its victim fails any save."""
+    return mean(action.damage) + (mean(action.save.damage) if action.save else 0)
 
 
 def _attack(blank: Action, attack: re.Match[str]) -> Reading:
@@ -86,7 +98,9 @@ def _attack(blank: Action, attack: re.Match[str]) -> Reading:
     aim = text[attack.end() : hit.start()]
     on_hit, *on_miss = _MISS.split(text[hit.end() :])
     effects = Effects()
-    effects.leftovers += [leftover(remark, "other bonus") for remark in re.findall(r"\(([^()]{1,100})\)", aim)]
+    effects.leftovers += [
+        Leftover("conditional advantage" if "advantage" in aside else "other bonus") for aside in _ASIDE.findall(aim)
+    ]
     effects.leftovers += [leftover(sentence) for sentence in sentences(text[: attack.start()])]
     action = _with_effects(blank, on_hit, effects)
     several = _SEVERAL.search(aim)
@@ -98,7 +112,7 @@ def _attack(blank: Action, attack: re.Match[str]) -> Reading:
         targets=number(several[1]) if several else 1,
     )
     leftovers = effects.leftovers + [leftover(piece, "effect on a miss") for piece in on_miss]
-    needs = _NEEDS.search(re.sub(r"\([^()]{1,100}\)", "", aim)) or text.startswith(("if ", "while "))
+    needs = _NEEDS.search(_ASIDE.sub("", aim)) or _OPENS_WITH_PROVISO.match(text)
     return Reading(action, leftovers, bool(needs))
 
 
@@ -115,7 +129,7 @@ def _with_effects(blank: Action, on_hit: str, effects: Effects) -> Action:
     for sentence in [*certain, always]:
         effects.read(sentence)
     reading = None
-    if save and (subjected or save["new"]) and (effects.admits(proviso) or "already" in proviso):
+    if save and (subjected or (save["new"] and not effects.is_hedged)) and effects.admits(proviso):
         reading = read_save(save)
     elif save:
         effects.leftovers.append(leftover(f"{proviso} {on_hit[save.start() :]}"))
@@ -141,7 +155,7 @@ def _saving_throw(blank: Action, found: re.Match[str]) -> Reading:
     if reading.save is None:
         return Reading(None, [])
     lead = sentences(found.string[: found.start()] + reading.targets.lstrip(", "))
-    aim = ". ".join(lead)
+    aim = _ASIDE.sub("", ". ".join(lead))
     is_magical = bool(_MAGICAL.search(found.string))
     action = replace(blank, save=reading.save, escape_dc=reading.escape_dc, magical=is_magical)
     leftovers = [Leftover(topic) for topic, pattern in _LIMITS.items() if pattern.search(aim)]
@@ -153,7 +167,8 @@ def _saving_throw(blank: Action, found: re.Match[str]) -> Reading:
         action = replace(action, targets=number(several[1]))
     elif _EACH.search(aim):
         leftovers.append(Leftover("area (one target is assumed)"))
-    return Reading(action, leftovers + reading.leftovers, any(map(_NEEDS.search, lead)))
+    needs = _NEEDS.search(aim) or any(map(_OPENS_WITH_PROVISO.match, sentences(found.string[: found.start()])))
+    return Reading(action, leftovers + reading.leftovers, bool(needs))
 
 
 def _area(aim: str) -> tuple[str, int] | None:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from oddsmith.combat.creatures.model import Action, Creature, Routine
-from oddsmith.combat.statblocks.actions import Reading, read_action
-from oddsmith.combat.statblocks.amounts import mean
-from oddsmith.combat.statblocks.block import LONGEST_NAME, MOST_ENTRIES, Block, Entry
+from oddsmith.combat.creatures.model import Action, Creature, Ignored, Routine
+from oddsmith.combat.statblocks.actions import Reading, mean_damage, read_action
+from oddsmith.combat.statblocks.block import LONGEST_ENTRY, LONGEST_NAME, MOST_ENTRIES, Block, Entry
 from oddsmith.combat.statblocks.fields import abilities, bare_creature, proficiency
 from oddsmith.combat.statblocks.leftovers import Leftover, as_ignored, whole
 from oddsmith.combat.statblocks.phrases import ATTACK, NUMBER, SAVE, number
@@ -19,7 +18,9 @@ from oddsmith.documents import plain_name
 from oddsmith.errors import excerpt, printable
 
 _USUAL_LEGENDARY_ACTIONS = 3
+_DAMAGE_A_SPELL_LEVEL = 7
 _LEGENDARY_USES = re.compile(rf"uses: ?({NUMBER})\b|can take ({NUMBER}) legendary")
+_CASTS_FOR_HARM = re.compile(r" casts [^.]{1,200}spell save dc", re.IGNORECASE)
 _HEADS = re.compile(rf"\bhas ({NUMBER}) heads")
 _MENU = re.compile(r"of the following|as detailed below|at random")
 _FREE_CHOICE = re.compile(r"uses one of the following(?!.{0,80}random)", re.IGNORECASE)
@@ -30,6 +31,9 @@ def creature_of(block: Block) -> Creature:
         raise block.error(f"It has more than {MOST_ENTRIES} traits and actions.")
     if not 0 < len(block.name) <= LONGEST_NAME:
         raise block.error(f"The name must be 1 to {LONGEST_NAME} characters long.", "It goes on a line of its own.")
+    for entry in block.entries:
+        if entry.part != "other" and len(entry.text) > LONGEST_ENTRY:
+            raise block.error(f"{excerpt(entry.name)} runs on for more than {LONGEST_ENTRY:,} characters.")
     return _Assembly(block).finished()
 
 
@@ -58,9 +62,10 @@ class _Assembly:
             legendary=tuple(routine for entry in legendary for routine in self._legendary(entry, reader)),
             legendary_actions=self._legendary_uses() if legendary else 0,
         )
-        turns = [routine.actions for routine in creature.multiattacks] + [(name,) for name in usable]
-        best_turn = max((sum(_mean_damage(usable[name]) for name in turn) for turn in turns), default=0)
+        best_turn = _best_turn(creature, usable)
         ignored = [as_ignored(name, leftovers, best_turn) for name, leftovers in self._leftovers if leftovers]
+        if creature.challenge != 0 and not any(entry.part == "action" for entry in entries) and not self._actions:
+            ignored.append(Ignored("Actions: none was found", threat=True))
         return replace(creature, actions=tuple(self._actions.values()), ignored=(*creature.ignored, *ignored))
 
     def _read(self, entry: Entry, options: list[Entry]) -> None:
@@ -73,7 +78,7 @@ class _Assembly:
             self._keep(entry.name, read_action(entry), entry.part)
         elif entry.part == "trait":
             self._creature, leftovers = with_trait(self._creature, entry)
-            # An attack among the traits has lost its heading. Players know an attack when they see one.
+            # An attack among the traits has only lost its heading.
             if ATTACK.match(entry.text.lower()):
                 self._keep(entry.name, read_action(entry), "action")
             else:
@@ -91,7 +96,7 @@ class _Assembly:
         if found:
             self._creature = replace(self._creature, spellcasting=(*known, found[0]))
             self._leftovers.append((entry.name, found[1]))
-        elif "spellcasting" in entry.name.lower() or "spell save dc" in entry.text.lower():
+        elif "spellcasting" in entry.name.lower() or (entry.part != "trait" and _CASTS_FOR_HARM.search(entry.text)):
             self._leftovers.append((entry.name, [Leftover("", decisive=True)]))
             return True
         return bool(found)
@@ -182,8 +187,11 @@ def _unread(entry: Entry) -> Leftover:
     return whole(f"{entry.title}. {entry.text}".lower())
 
 
-def _mean_damage(action: Action) -> float:
-    return mean(action.damage) + (mean(action.save.damage) if action.save else 0)
+def _best_turn(creature: Creature, usable: dict[str, Action]) -> float:
+    """Roughly the most damage that it is modelled to deal in a turn."""
+    turns = [routine.actions for routine in creature.multiattacks] + [(name,) for name in usable]
+    spells = [_DAMAGE_A_SPELL_LEVEL * len(casting.slots) for casting in creature.spellcasting]
+    return max([0.0, *spells, *(sum(mean_damage(usable[name]) for name in turn) for turn in turns)])
 
 
 def _is_within(way: tuple[str, ...], other: tuple[str, ...]) -> bool:

@@ -4,12 +4,14 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
+from oddsmith.combat.creatures.model import Ignored
 from oddsmith.errors import OddsmithError, excerpt, printable
 
 Part: TypeAlias = Literal["trait", "action", "bonus action", "reaction", "legendary action", "other"]
 
 # Far beyond any printed monster. They bound the work of matching a block's entries against each other.
 MOST_ENTRIES = 200
+LONGEST_ENTRY = 20_000
 LONGEST_NAME = 100
 
 _REMARK = re.compile(r" ?\(([^()]{0,100})\)")
@@ -38,6 +40,7 @@ class Block:
     fields: dict[str, str] = field(default_factory=dict)  # In lower case, under the keys of `lines.FIELDS`.
     entries: list[Entry] = field(default_factory=list)
     legendary_preface: str = ""
+    doubts: list[Ignored] = field(default_factory=list)  # About the layout.
 
     def error(self, message: str, hint: str = "") -> OddsmithError:
         return OddsmithError(f"{printable(self.place)}, {excerpt(self.name)}: {message}", hint=hint)

@@ -25,6 +25,7 @@ _HOLDS = (
 )
 _OPENING_PROVISO = re.compile(rf"{_HOLDS}(?:, |,?$)")
 _PROVISO = re.compile(r"(?:if|when|whenever|while|until|unless|otherwise|instead|after|every|at the|on a|as an?|for)\b")
+_CHOICE = re.compile(r"\b(?:if|when|whenever|unless|can|may)\b(?!')")
 _WHILE_IT_LASTS = (
     rf"(?:until (?:this|the) (?P<noun>grapple|poison) ends|while (?P<during>{CONDITION})(?: in this way)?)"
 )
@@ -45,6 +46,11 @@ _REPEATS = re.compile(
     r"(?:, ending the (?:\w{1,12} )?(?:effect|condition)(?: on (?:itself|themselves))?(?: early)? "
     r"(?:on|with) a success(?:ful save)?)?"
 )
+_IF_FRAIL = re.compile(
+    r"if the (?:target|creature) has \d{1,3} hit points or fewer, it (?:dies|drops|has the unconscious)"
+)
+_OTHERWISE = re.compile(r"^(?:otherwise, |it otherwise |in addition, |additionally, )")
+_ONE_OF_SOME = re.compile(r"(?:the|an?|that|each) (\w{1,12}) (?:target|creature)")
 _TIME_LIMIT = re.compile(r"after (\d{1,2}) minutes?, it succeeds automatically")
 _BREAKS_FREE = re.compile(r"(?=.{0,120}\baction\b).{0,120}\bdc (\d{1,2}) (?:strength|dexterity)\b.{0,30} check")
 
@@ -56,6 +62,8 @@ class Effects:
     open_ended: set[str] = field(default_factory=set)  # Conditions that no time limit ends.
     escape_dc: int | None = None
     repeats: bool = False
+    is_held: bool = False  # A modelled condition ends when the victim escapes.
+    is_hedged: bool = False  # A proviso was left over, and what follows may hang on it.
     leftovers: list[Leftover] = field(default_factory=list)
 
     @property
@@ -71,8 +79,13 @@ class Effects:
         if limit := _TIME_LIMIT.fullmatch(sentence):
             self._last(int(limit[1]) * _ROUNDS_IN["minute"])
         elif "restrained" in self.durations and (escape := _BREAKS_FREE.match(sentence)):
-            self.escape_dc = int(escape[1])
+            self.escape_dc, self.is_held = int(escape[1]), True
+        elif _IF_FRAIL.match(sentence):
+            # What happens "otherwise" is milder, so to count it every time overstates nothing.
+            self.leftovers.append(Leftover("worse effect on a target with few hit points", decisive=True))
         else:
+            if not self.is_hedged:
+                sentence = _OTHERWISE.sub("", sentence)
             self._read_clauses(_HAS_CONDITIONS.sub(_as_adjectives, sentence))
 
     def admits(self, opening: str) -> bool:
@@ -85,13 +98,13 @@ class Effects:
     def finish(self) -> None:
         """Give up any condition whose way out was not understood: it would hold its victim for the whole fight."""
         for name in self.conditions:
-            can_escape = self.repeats or (name == "restrained" and self.escape_dc is not None)
+            can_escape = self.repeats or (self.is_held and self.escape_dc is not None)
             if name in self.open_ended and not can_escape and name not in ("prone", "poisoned"):
                 del self.durations[name]
                 self.leftovers.append(leftover(f"the target is {name}"))
         if len({self.durations[name] for name in self.conditions if name != "prone"}) > 1:
             self.leftovers.append(Leftover("different durations (the shortest is used)"))
-        if "restrained" not in self.durations:
+        if not self.is_held:
             self.escape_dc = None
         elif self.escape_dc is not None:
             self.leftovers = [each for each in self.leftovers if each.topic != "grapple"]
@@ -105,8 +118,7 @@ class Effects:
             elif (linked := _LINK.match(sentence, at)) and _linked_to(linked) in self.durations:
                 at, link = linked.end(), _linked_to(linked)
             elif _PROVISO.match(sentence, at):
-                self.leftovers.append(leftover(sentence[at:]))
-                return
+                at = self._hedge(sentence, at)
             else:
                 end = self._read_clause(sentence, at, link)
                 separator = _SEPARATOR.match(sentence, end)
@@ -115,7 +127,7 @@ class Effects:
     def _read_clause(self, sentence: str, at: int, link: str) -> int:
         """Returns where the clause ends."""
         takes = _TAKES.match(sentence, at)
-        if takes and not link and (run := damage_at(sentence, takes.end())):
+        if takes and not link and not self.is_hedged and (run := damage_at(sentence, takes.end())):
             self.damage += run.damage
             self.leftovers += run.leftovers
             return run.end
@@ -125,15 +137,25 @@ class Effects:
         separator = _SEPARATOR.search(sentence, at + 1)
         end = separator.start() if separator else len(sentence)
         clause = sentence[at:end]
+        some = _ONE_OF_SOME.match(clause)
+        if some and self.is_hedged and some[1] not in self.durations:
+            return self._hedge(sentence, at)
         if inflicts := _INFLICTS.fullmatch(clause):
             self._inflict(inflicts, link)
-        elif re.search(r"\b(?:if|when|unless|can|may)\b(?!')", clause):
-            # The clauses after a proviso or a choice may hang on it.
-            self.leftovers.append(leftover(sentence[at:]))
-            return len(sentence)
+        elif _CHOICE.search(clause) or (
+            at == 0 and sentence.startswith(", ", end) and not sentence.startswith(", and ", end)
+        ):
+            # The second is an opening phrase, as in "Each round after that, ...".
+            return self._hedge(sentence, at)
         else:
             self.leftovers.append(leftover(clause))
         return end
+
+    def _hedge(self, sentence: str, at: int) -> int:
+        """Leave over the rest of the sentence, since its later clauses may hang on this one."""
+        self.leftovers.append(leftover(sentence[at:]))
+        self.is_hedged = True
+        return len(sentence)
 
     def _inflict(self, found: re.Match[str], link: str) -> None:
         link = _linked_to(found) or link
@@ -148,6 +170,8 @@ class Effects:
                 self.open_ended.add(name)
             if name not in CONDITIONS:
                 self.leftovers.append(leftover(f"the target is {name}"))
+            elif link == "grappled" or found["escape"]:
+                self.is_held = True
         if found["escape"]:
             self.escape_dc = int(found["escape"])
         if found["event"]:

@@ -23,7 +23,7 @@ _SIX_NAMES = re.compile(" ".join(rf"{name}[a-z]{{0,9}}" for name in ABILITIES))
 _SCORE_IN_A_ROW = re.compile(rf" (\d{{1,2}})\b(?: ?\( ?{_SIGNED} ?\)| [-+]\d{{1,2}}\b)?")
 _CHALLENGE = re.compile(r"(1/[248]|0?\.(?:125|25|5)|30|[12]?\d)(?:\.0)?(?![\d/]|\.\d)")
 _STATED_XP = re.compile(rf"xp:? ({_WHOLE})|(?<![\d,])({_WHOLE}) ?xp")
-_QUALIFIER = re.compile(r" (?:from|that|while|when|if|except|dealt|in|of|with|by|\()|\(")
+_QUALIFIER = re.compile(r" (?:from|that|while|when|if|except|dealt|in|of|with|by)\b| ?\(")
 _ORDINARY = re.compile(r" from non-? ?magical (?:attacks|weapons|weapon attacks|sources|damage)")
 
 
@@ -31,7 +31,7 @@ def bare_creature(block: Block) -> Creature:
     """The creature without its entries."""
     ac, hp = _required(block, "ac", "Armor Class (AC)", 100), _required(block, "hp", "Hit Points (HP)", 100_000)
     modifiers, saves = abilities(block)
-    ignored: list[Ignored] = []
+    ignored = list(block.doubts)
     if re.search(r"\d (?:with|while|in|when)\b.{0,60}\d|\D\d{1,2} (?:with|while|in|when)\b", block.fields["ac"]):
         ignored.append(Ignored("Armor Class: values other than the first"))
     resistance, immunity, vulnerability = (
@@ -40,6 +40,8 @@ def bare_creature(block: Block) -> Creature:
     immune_to = f"{block.fields.get('immunity', '')} {block.fields.get('condition_immunity', '')}"
     initiative = re.match(_SIGNED, block.fields.get("initiative", ""))
     challenge, xp = _challenge(block)
+    if challenge is None and not xp:
+        ignored.append(Ignored("Challenge: none is given, so it counts as 0 XP"))
     kind = re.match(r"swarm|[^\W\d]{1,30}", block.fields.get("type", ""))
     return Creature(
         name=block.name,
@@ -129,9 +131,9 @@ def _damage_types(text: str, key: str, ignored: list[Ignored]) -> tuple[str, ...
             types += [f"nonmagical {word}" if word in PHYSICAL else word for word in named]
             if ordinary and (exception := proviso[ordinary.end() :].strip(" .")):
                 metal = re.search("silvered|adamantine", exception)
-                unmodelled.append(f"{metal[0]} weapons get through" if metal else "when it applies")
+                unmodelled.append(f"{metal[0]} weapons get through" if metal else "further terms")
         elif proviso:
-            unmodelled.append(" and ".join([*named[:13], "a proviso"]).replace(" and a ", " with a "))
+            unmodelled.append(f"{' and '.join(dict.fromkeys(named)) or 'any damage'} in some cases")
         else:
             types += named
             if set(words) - {*DAMAGE_TYPES, *ALL_CONDITIONS, "and", "damage", "none", "paralysed"}:

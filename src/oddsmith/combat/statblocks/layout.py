@@ -2,17 +2,22 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
+from oddsmith.combat.creatures.model import Ignored
 from oddsmith.combat.statblocks.block import Block, Entry, Part
 from oddsmith.combat.statblocks.lines import entry_start, field_of, part_of
 from oddsmith.combat.statblocks.markup import Line, joined, plain_lines
 from oddsmith.combat.statblocks.phrases import ATTACK, SPELL_LIST
-from oddsmith.errors import OddsmithError, printable
+from oddsmith.errors import OddsmithError, excerpt, printable
 
 _OPENING_FIELDS = ("type", "ac", "hp", "speed", "scores")
 _OPENING_LINES = 5
+_LONGEST_FIELD = 4  # In wrapped lines.
+_MOST_CHAPTER_TITLES = 3
+_CHAPTER_TITLE = re.compile(r"[^\d.:;]{1,30}")
 _RUN_ON = re.compile(r" (?=(?:armou?r class|initiative|hit points|hp|speed):? [-+]?\d)")
+_RATING = re.compile(r"^\D{2,20}\d.{0,20}xp")
 _OBJECT = re.compile(r"\d{1,3}[;,] (?:hp \d|\d{1,4} hit points)|\d{1,3}[;)]")  # "AC 10; HP 5", in a wrapped sentence
 _BADGE = re.compile(
     r"(?:^| )(?:legacy$|(?:legacy )?this doesn't reflect the latest rules.*)|^learn more$", re.IGNORECASE
@@ -29,7 +34,13 @@ def blocks_in(text: str, source: str) -> list[Block]:
             hint="Paste the whole block, from its name down, and keep its line breaks.",
         )
     # Each block's name is the line before its opening.
-    blocks = [_block(lines, start, end - 1, source) for start, end in pairwise([*openings, len(lines) + 1])]
+    spans = list(pairwise([*openings, len(lines) + 1]))
+    blocks = [_named_block(lines, start, source) for start, _ in spans]
+    bodies = [_read_fields(block, lines[start : end - 1]) for block, (start, end) in zip(blocks, spans, strict=True)]
+    for place in range(len(blocks)):
+        _mend_columns(blocks, bodies, place)
+    for block, body, following in zip_longest(blocks, bodies, blocks[1:]):
+        _read_entries(block, _without_chapter_titles(body, following.name if following else ""))
     preamble = joined([line.text for line in lines[: openings[0] - 1]])
     if ATTACK.search(preamble.lower()):
         blocks[0].entries.append(Entry("other", "Text before the stat block", preamble))
@@ -42,13 +53,15 @@ def _openings(lines: list[Line]) -> list[int]:
     openings: list[int] = []
     seen: set[str] = set()
     for index, key in enumerate(keys):
+        # "Huge Crab" and wrapped prose can look like a size and a type, but no other field follows close on them.
+        following = [each for each in keys[index + 1 : index + 3] if each]
+        if key == "type" and following[:1] in ([], ["type"]):
+            continue
         nearby = set(keys[index : index + _OPENING_LINES]) - {""}
-        # "Giant Ape" is a name, but "Huge Giant Crab" looks like a size and a type until the real one follows.
-        is_name = key == "type" and keys[index + 1 : index + 2] == ["type"]
-        if key and not is_name and (key in seen or not seen) and len(nearby) > 1 and key != "scores":
+        if key not in ("", "scores") and (key in seen or not seen) and len(nearby) > 1:
             openings.append(index)
-            seen = set()
-        if key and openings and not is_name:
+            seen = {key}
+        elif key and seen:
             seen.add(key)
         elif part_of(lines[index]) or ATTACK.search(lines[index].text.lower()):
             seen = set()
@@ -62,16 +75,48 @@ def _opening_key(line: Line) -> str:
     return key if key in _OPENING_FIELDS else ""
 
 
-def _block(lines: list[Line], start: int, end: int, source: str) -> Block:
-    if start == 0 or (lines[start - 1].text.endswith(".") and len(lines[start - 1].text.split()) > 4):
+def _named_block(lines: list[Line], start: int, source: str) -> Block:
+    if start == 0 or (lines[start - 1].text.endswith(".") and not lines[start - 1].is_heading):
         raise OddsmithError(
             f"{printable(source)}, line {lines[start].number}: The stat block has no name.",
             hint="Put the creature's name on the line above.",
         )
-    block = Block(lines[start - 1].text, f"{source}, line {lines[start - 1].number}")
-    body = _read_fields(block, lines[start:end])
-    _read_entries(block, body)
-    return block
+    return Block(lines[start - 1].text, f"{source}, line {lines[start - 1].number}")
+
+
+def _mend_columns(blocks: list[Block], bodies: list[list[Line]], place: int) -> None:
+    """Text from two columns of a PDF can come out of order, with the end of one block amid the fields of the next."""
+    block, body = blocks[place], bodies[place]
+    keys = [] if "challenge" in block.fields else [(field_of(line) or ("",))[0] for line in body]
+    if "challenge" not in keys or not _RATING.search(body[keys.index("challenge")].text.lower()):
+        return
+    start = keys.index("challenge")
+    while earlier := [
+        at for at in range(max(0, start - _LONGEST_FIELD), start) if keys[at] not in ("", *_OPENING_FIELDS)
+    ]:
+        start = earlier[0]
+    stray, rest = body[:start], _read_fields(block, body[start:])
+    has_actions = ["action" in map(part_of, lines) for lines in (bodies[place - 1] if place else stray, stray, rest)]
+    if has_actions == [False, True, True]:
+        bodies[place - 1] += stray
+        bodies[place] = rest
+        span = f"lines {stray[0].number} to {stray[-1].number}"
+        doubt = Ignored(f"Layout: {span} were out of order, and were given to {excerpt(blocks[place - 1].name)}")
+        for each in (blocks[place - 1], block):
+            each.doubts.append(doubt)
+    else:
+        bodies[place] = stray + rest
+
+
+def _without_chapter_titles(lines: list[Line], next_name: str) -> list[Line]:
+    """In an unmarked book, a line such as "Dragons" stands between one block's last full stop and the next name."""
+    count = 0
+    while count < min(_MOST_CHAPTER_TITLES, len(lines) - 1) and _CHAPTER_TITLE.fullmatch(lines[-count - 1].text):
+        count += 1
+    if count and lines[-count - 1].text.endswith("."):
+        return lines[:-count]
+    # After a list of spells there is no full stop, but "Guards" is known by the "Guard Captain" that follows.
+    return lines[:-1] if count and lines[-1].text.lower().removesuffix("s") in next_name.lower() else lines
 
 
 def _read_fields(block: Block, lines: list[Line]) -> list[Line]:
@@ -84,6 +129,8 @@ def _read_fields(block: Block, lines: list[Line]) -> list[Line]:
         is_over = "challenge" in values and bool(values["challenge"][-1])
         if found and found[0] in values and found[0] not in ("unused", "scores"):
             found = None
+        if is_over and (start := entry_start(line, after_full_stop=True)) and f"{start[0]}." in line.text:
+            found = None  # A trait such as "Resistance Aura".
         if not found and (part_of(line) or _ends_fields(line, is_over)):
             rest = lines[index:]
             break
@@ -94,7 +141,7 @@ def _read_fields(block: Block, lines: list[Line]) -> list[Line]:
         else:
             key, value = found or (key, line.text.lower())
             values.setdefault(key, []).append(value)
-    block.fields = {key: (" ".join if key == "scores" else joined)(pieces).strip() for key, pieces in values.items()}
+    block.fields |= {key: (" ".join if key == "scores" else joined)(pieces).strip() for key, pieces in values.items()}
     return rest
 
 
@@ -118,14 +165,18 @@ class _Draft:
 
     @property
     def could_end(self) -> bool:
-        """Lists of spells are the only paragraphs that end without a full stop."""
+        """A paragraph ends with a full stop, unless it lists spells or leads into options."""
         last = self.lines[-1] if self.lines else "."
+        if last.endswith(":") and not self.lists_spells:
+            return "of the following" in " ".join(self.lines[-2:]).lower()
         return last.rstrip(")\"'").endswith((".", "!")) or (self.lists_spells and not last.endswith((",", ":")))
 
 
 def _read_entries(block: Block, lines: list[Line]) -> None:
     part: Part = "trait"
     drafts = [_Draft(part, "")]
+    if sum(line.text.lower() == "actions" for line in lines) > 1:
+        block.doubts.append(Ignored("Layout: Actions comes twice, so two blocks may be mixed up", threat=True))
     for line in lines:
         if heading := part_of(line):
             part = heading

@@ -13,7 +13,7 @@ OTHER = "other effects"
 
 #: Ignored damage is a threat if it would add this share to the creature's best modelled turn.
 THREATENING_SHARE = 0.5
-_ROUNDS_IN_A_FIGHT = 3
+ROUNDS_IN_A_FIGHT = 3
 _CAUGHT_IN_AN_AREA = 2
 
 # The first that matches names the clause.
@@ -33,8 +33,9 @@ _TOPICS = {
     "hit point maximum drain": r"hit point maximum|reduction lasts",
     "ability drain": r"score is reduced|score decreases|reduces (?:its|that) (?:strength|score)",
     "effect at 0 hit points": r"reduce[sd] .{0,30}to 0 hit points|(?:killed|slain) by",
+    "death": r"\bor die\b|, it dies|drops to 0",
     "worse effect on a bad failure": r"by \d+ or more",
-    "ongoing damage": r"damage at the (?:start|end)|ignites|burning|catches fire",
+    "ongoing damage": r"damage at the (?:start|end)|at the start of each.{0,80} damage|ignites|burning|catches fire",
     "conditional damage": r"\dd\d{1,3}[^.]{0,40} damage",
     "grapple": r"grappl|another target",
     "healing": r"\bregains\b",
@@ -56,15 +57,19 @@ _PATTERNS = {topic: re.compile(pattern) for topic, pattern in _TOPICS.items()}
 _LONG_TOPICS = ("swallow", "engulf", "petrification", "possession", "disease", "curse", "attaching", "wound")
 
 _DISABLES = re.compile(
-    r"petrif|to stone|possess|swallow|engulfed|banish|drops? to 0 hit points|\bor dies?\b|(?:target|creature) dies\b"
-    r"|(?:\bor (?:be|become|fall)|(?<!if the )(?<!if a )(?:target|creature) (?:is|falls|has the)|\bit (?:has the|falls))"
+    r"petrif|to stone|possess|swallow|engulfed|banish|drops? to 0 hit points|\bor dies?\b|(?:target|creature|, it) dies\b"
+    r"|(?:\bor (?:be|become|fall)|(?<!if the )(?<!if a )(?<!unless the )"
+    r"(?:target|creature) (?:is|falls|has the)"
+    r"|\bit (?:has the|falls|is also))"
     r" (?:also |instead |magically |knocked )?(?:charmed|unconscious|paralyzed|stunned|incapacitated)"
     r"|^(?:be|become|fall) (?:magically )?(?:charmed|unconscious|paralyzed|stunned|incapacitated)"
     r"|determine what it does"
 )
 _ONLY_WHEN_DOWN = re.compile(r"hit point maximum|reduce[sd] .{0,30}to 0 hit points|(?:that )?has 0 hit points")
-_MULTIPLIES = re.compile(
-    r"\bsummons?\b|splits into|magically (?:calls|animates)|animates (?:one|up to)|\bit is invisible$"
+_CHANGES_THE_FIGHT = re.compile(
+    r"\bsummons?\b|splits into|magically (?:calls|animates)|animates (?:one|up to)"
+    r"|\. the [\w' -]{1,30} (?:is invisible|has the invisible condition)$"
+    r"|can't be affected[\w ]{0,20} by spells|automatically succeeds on saving throws against spells"
 )
 _DAMAGE_DICE = re.compile(
     r"\b(\d{1,3})d(\d{1,3})(?: ?\+ ?(\d{1,3}))?\)?(?: \w{1,12})? damage|loses? \d{1,3} \((\d)d(\d\d?)"
@@ -78,7 +83,7 @@ _AREA = re.compile(r"\beach (?:\w{1,12} )?creature")
 
 class Leftover(NamedTuple):
     topic: str  # Empty for a whole entry.
-    decisive: bool = False  # It takes a creature out of the fight, or brings more in.
+    decisive: bool = False  # It takes a creature out of the fight, brings more in, or makes one all but untouchable.
     damage: float = 0  # Roughly what it would add to a turn.
 
 
@@ -94,7 +99,7 @@ def leftover(clause: str, otherwise: str = OTHER) -> Leftover:
 def whole(text: str) -> Leftover:
     """An entry of which nothing is modelled. Without a DC, conditions are mostly named as what a creature resists."""
     harms = re.search(r"\bdc ?\d|swallow", text) and any(map(_disables, text.split(". ")))
-    return Leftover("", bool(harms or _MULTIPLIES.search(text.rstrip("."))), _damage_a_turn(text))
+    return Leftover("", bool(harms or _CHANGES_THE_FIGHT.search(text.rstrip("."))), _damage_a_turn(text))
 
 
 def as_ignored(name: str, leftovers: Sequence[Leftover], best_turn: float) -> Ignored:
@@ -125,4 +130,4 @@ def _damage_a_turn(text: str) -> float:
         for found in _DAMAGE_DICE.finditer(text)
     ]
     victims = _CAUGHT_IN_AN_AREA if _AREA.search(text) else 1
-    return max(means, default=0) * victims / (_ROUNDS_IN_A_FIGHT if _HAPPENS_ONCE.search(text) else 1)
+    return max(means, default=0) * victims / (ROUNDS_IN_A_FIGHT if _HAPPENS_ONCE.search(text) else 1)

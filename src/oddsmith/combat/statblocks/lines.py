@@ -21,8 +21,10 @@ FIELDS = {
 }
 
 _FIELD = re.compile("(?:" + "|".join(f"(?P<{key}>{label})" for key, label in FIELDS.items()) + r")(?:[:.]? |:|$)")
-_SCORES = re.compile(r"(?:(?:ability|score|mod|save) ){0,12}(?:s ?tr(?:ength)?|mod|ability scores)(?:[: ]|$)")
-_KIND = re.compile(rf"{SIZE}(?:(?: or|,| to) {SIZE}){{0,3}} (?!or )([a-z][^.:;]{{2,120}})\.?")
+_SCORES = re.compile(
+    r"(?:(?:ability|score|mod|save) ){0,12}(?:s ?tr(?:ength)?(?::? ?\d|:? dex|:?$)|mod save|mod$|ability scores$)"
+)
+_KIND = re.compile(rf"{SIZE}(?:(?: or|,| to) {SIZE}){{0,3}} (?!or )([a-z](?:[^.:;\d]|\d\d%){{2,120}})\.?")
 _PARTS: dict[str, Part] = {
     "trait": "trait",
     "special trait": "trait",
@@ -33,12 +35,29 @@ _PARTS: dict[str, Part] = {
     **dict.fromkeys(["lair action", "mythic action", "villain action", "regional effect", "description"], "other"),
 }
 _TITLE = re.compile(r"([^\W\d_][^.:()!?]{0,60}?)((?: ?\([^()]{1,100}\)){0,3}) ?([.:!])(?: |$)")
-_NOT_A_TITLE = re.compile(
-    r"(?:hit|miss|hit or miss|trigger|response.*|at will|cantrips?|(?:\w+ )?(?:failures?|success)(?: or success| by .*)?"
-    r"|.*saving throw|(?:melee|ranged).* attack(?: roll)?|legendary action uses|half damage(?: only)?)"
+_LABEL = re.compile(
+    r"(?:hit|miss|hit or miss|trigger|response.*|at will|cantrips?"
+    r"|(?:\w+ )?(?:failures?|success)(?: or success| by .*)?"
+    r"|.*saving throw|(?:melee|ranged).* attack(?: roll)?|legendary action uses)"
 )
+_USAGE = re.compile(r" ?\((?:recharge|costs|\d{1,2}/day)")
 _MINOR_WORDS = {"a", "an", "and", "at", "by", "for", "from", "in", "into", "of", "on", "or", "the", "to", "with"}
-_SENTENCE_WORDS = {"is", "are", "has", "can", "can't", "it", "its", "must", "takes", "ends", "target", "this", "ft"}
+_SENTENCE_WORDS = {
+    "is",
+    "are",
+    "has",
+    "can",
+    "can't",
+    "it",
+    "its",
+    "must",
+    "takes",
+    "ends",
+    "target",
+    "this",
+    "ft",
+    "half",
+}
 _OPENERS = _MINOR_WORDS | {"if", "each", "one", "while", "until", "when", "otherwise", "then", "reach", "range"}
 _MOST_WORDS, _MOST_WORDS_UNCAPITALISED = 8, 5
 
@@ -67,17 +86,21 @@ def entry_start(line: Line, after_full_stop: bool) -> tuple[str, str] | None:
     Unmarked text has only its shape to go by: a few words that are no sentence, where a sentence could begin.
     """
     found = _TITLE.match(line.text)
-    if not found or _NOT_A_TITLE.fullmatch(found[1].lower().strip()):
+    if not found or (found[3] == ":" and _LABEL.fullmatch(found[1].lower().strip())):
         return None
     title, text = (found[1] + found[2]).strip(), line.text[found.end() :]
     words = found[1].split()
-    is_title = line.is_bold or ATTACK.match(text.lower()) or (after_full_stop and _reads_as_title(words))
+    is_title = (
+        line.is_bold
+        or ATTACK.match(text.lower())
+        or ((after_full_stop or _USAGE.match(found[2].lower())) and _reads_as_title(words))
+    )
     return (title, text) if is_title and len(words) <= _MOST_WORDS else None
 
 
 def _reads_as_title(words: list[str]) -> bool:
     lowered = [word.lower() for word in words]
+    marks_of_a_sentence = (lowered[0] in _OPENERS) + sum(word in _SENTENCE_WORDS for word in lowered)
     if words[0].istitle() and all(word[0].isupper() or word in _MINOR_WORDS for word in words):
-        return True
-    is_sentence = lowered[0] in _OPENERS or not _SENTENCE_WORDS.isdisjoint(lowered)
-    return not is_sentence and len(words) <= _MOST_WORDS_UNCAPITALISED
+        return marks_of_a_sentence < 2
+    return not marks_of_a_sentence and len(words) <= _MOST_WORDS_UNCAPITALISED

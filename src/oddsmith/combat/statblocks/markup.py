@@ -11,8 +11,11 @@ _TAG = re.compile(r"<(/?)([a-z][a-z0-9]{0,15})(?:[ /][^<>\n]{0,500})?>", re.IGNO
 _BLOCK_TAGS = {"br", "p", "div", "tr", "li", "hr", "table", "dt", "section", "blockquote"}
 _ENTITY = re.compile(r"&#?\w{1,10};")
 _LINK = re.compile(r"(!?)\[([^\[\]\n]{0,200})\]\([^()\n]{0,500}\)")
-_MARGIN = re.compile(r"(?:[> ]|[-+*•] )*+")
+_MARGIN = re.compile(
+    r"(?:[> •]|\* |[-+] (?!\d{1,4}(?:[ )d]|$)))*+"
+)  # Quote marks and bullets, but not the "+ 3)" of wrapped dice.
 _BOLD_START = re.compile(r"[*_]{2}")
+_ACCENTED = re.compile(r"[a-zA-Z]?[^\x00-\x7f]{1,50}")  # In pieces: normalising a long run takes quadratic time.
 _HYPHENS = re.compile("[-\u2010\u2011\u2012–−]+")
 _LAYOUT = re.compile(r"\{\{[^ {}]{0,100}|\}\}|::|\\(?:page|column)\w{0,10}", re.IGNORECASE)  # Homebrewery and GM Binder
 _PAGE_FOOT = re.compile(r"not for resale\.|(?:\d{1,3} )?system reference document \d", re.IGNORECASE)
@@ -35,7 +38,7 @@ def plain(text: str) -> str:
     >>> plain("***Web***  (Recharge 5–6)")
     'Web (Recharge 5-6)'
     """
-    text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
+    text = _ACCENTED.sub(lambda piece: unicodedata.normalize("NFKC", piece[0]), text).translate(_PLAIN)
     return " ".join(_HYPHENS.sub("-", text).split())
 
 

@@ -37,7 +37,7 @@ SAVE = re.compile(
 )
 SPELL_LIST = re.compile(
     r"(?:cantrips?(?: \(at will\))?|at[- ]will|(?P<uses>\d{1,2}) ?/ ?day(?: each)?"
-    r"|(?:\d\w\w ?- ?)?(?P<level>[1-9])(?:st|nd|rd|th)[- ]level \((?P<slots>\d{1,2}) [^()]{0,20}?slots?\)) ?:"
+    r"|(?:\d\w\w ?- ?)?(?P<level>[1-9])(?:st|nd|rd|th)[- ]?level \((?P<slots>\d{1,2}) [^()]{0,20}?slots?\)) ?:"
 )
 
 _FULL_STOP = re.compile(r"(?<!\bft)\.(?: |$)|(?<=\bft)\.(?: (?=the |each |if |on |a |it |any )|$)")

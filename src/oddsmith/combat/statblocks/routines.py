@@ -2,26 +2,19 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from itertools import combinations, islice, product
 from typing import NamedTuple, TypeAlias
 
 from oddsmith.combat.creatures.model import Action
 from oddsmith.combat.statblocks.amounts import mean
 from oddsmith.combat.statblocks.leftovers import Leftover, leftover, topic_of
-from oddsmith.combat.statblocks.phrases import NUMBER, NUMBERS, number, sentences
+from oddsmith.combat.statblocks.phrases import NUMBER, number, sentences
+from oddsmith.combat.statblocks.routine_words import Item, UnreadableError, Vocabulary, alternatives_in
 
 Way: TypeAlias = tuple[str, ...]
 
-_MOST_WAYS, _MOST_ACTIONS, _LONGEST_NAME, _MOST_SENTENCES, _LONGEST_SENTENCE = 24, 40, 6, 12, 400
+_MOST_WAYS, _MOST_ACTIONS, _MOST_SENTENCES, _LONGEST_SENTENCE = 24, 20, 8, 400
 
-_TOKEN = re.compile(r"[\w']+|[,:]| - ")
-_FILLER = {
-    "a", "an", "also", "any", "attack", "attacks", "can", "combination", "each", "either", "he", "her", "his", "in",
-    "it", "its", "make", "makes", "may", "of", "other", "she", "the", "their", "then", "they", "times", "to", "use",
-    "uses", "using", "weapon", "with", "different", "those", "these",
-}  # fmt: skip
-_TIMES = {"once": 1, "twice": 2, "thrice": 3}
 _VERB = re.compile(r"\b(?:makes?|uses?|attacks(?= twice| three| with| once)|replaces?)\b")
 _WHEN_IT_CAN = re.compile(
     r",? if (?:available|it can|able|it is available|it's available)\b,?|^when its [\w ]{1,30} is available, "
@@ -29,6 +22,7 @@ _WHEN_IT_CAN = re.compile(
 )
 _SPELL = re.compile(r"(?:spellcasting to cast (?:(?! or | and )[\w' /]){1,40}|casts? (?:one|a) (?:spell|cantrip))")
 _FORM = re.compile(r"^in \w{1,12}(?: or \w{1,12})? form, ")
+_IN_FORM = re.compile(r" \([\w ]{1,30} form(?: only)?\)")
 _PROVISO = re.compile(r"\b(?:if|while|when|unless|provided)\b")
 _LATE_ALTERNATIVE = re.compile(r",? or (?:it )?(?:makes|uses) [^,]{1,80}\b(?:if|while|when)\b.*")
 _REPLACES = re.compile(r"\breplaces? (?P<old>.{1,80}?) with (?P<new>.{1,200})")
@@ -42,20 +36,6 @@ _RANDOM_COUNT = re.compile(r"\b([1-3])d([2-8])\b")
 class Routines(NamedTuple):
     ways: list[Way]
     leftovers: list[Leftover]
-
-
-@dataclass
-class _Item:
-    """So many uses of one of some actions."""
-
-    count: int
-    names: list[str] = field(default_factory=list)
-    kind: str = ""  # "melee" or "ranged", if the text says.
-    is_counted: bool = True
-
-
-class _UnreadableError(Exception):
-    pass
 
 
 def is_once_a_round(text: str) -> bool:
@@ -73,13 +53,7 @@ class RoutineReader:
         """`unusable` names the other entries: a routine may mention them, and then goes without."""
         self._usable = usable
         self._heads = heads
-        self._names = {_stems(name): name for name in ("Spellcasting", *unusable, *usable)}
-        owners: dict[Way, set[str]] = {}
-        for stems, name in self._names.items():
-            for stem in stems:
-                owners.setdefault((stem,), set()).add(name)
-        # "Its breath" will do for Fire Breath, if no other name has the word.
-        self._short = {word: min(names) for word, names in owners.items() if len(names) == 1}
+        self._words = Vocabulary(["Spellcasting", *unusable, *usable])
 
     def read(self, text: str) -> Routines:
         ways: list[Way] = []
@@ -87,25 +61,29 @@ class RoutineReader:
         for index, sentence in enumerate(sentences(text.lower())):
             try:
                 if index >= _MOST_SENTENCES or len(sentence) > _LONGEST_SENTENCE:
-                    raise _UnreadableError
+                    raise UnreadableError
                 ways = self._sentence(self._simplified(sentence, leftovers), ways, leftovers)[:_MOST_WAYS]
-            except _UnreadableError:
+            except UnreadableError:
                 leftovers.append(self._unread(sentence))
         mentioned = dict.fromkeys(name for way in ways for name in way if name not in self._usable)
-        leftovers += [Leftover(name) for name in mentioned]
+        leftovers += [Leftover(f"use of {name}") for name in mentioned]
         kept = dict.fromkeys(tuple(name for name in way if name in self._usable) for way in ways)
         return Routines([way for way in kept if way], leftovers)
 
     def _unread(self, sentence: str) -> Leftover:
         if _FORM.match(sentence):
             return Leftover("forms")
-        named = [self._usable[token] for token in self._tokens(sentence[:_LONGEST_SENTENCE]) if token in self._usable]
+        named = [
+            self._usable[token] for token in self._words.tokens(sentence[:_LONGEST_SENTENCE]) if token in self._usable
+        ]
         if named and _PROVISO.search(sentence):
             return Leftover("conditional attacks", damage=min(mean(action.damage) for action in named))
         return leftover(sentence)
 
     def _simplified(self, sentence: str, leftovers: list[Leftover]) -> str:
         sentence = _SPELL.sub("spellcasting ", _WHEN_IT_CAN.sub("", sentence))
+        sentence, forms = _IN_FORM.subn("", sentence)
+        leftovers += [Leftover("forms")] * bool(forms)
         if late := _LATE_ALTERNATIVE.search(sentence):
             leftovers.append(Leftover("conditional attacks"))
             sentence = sentence[: late.start()]
@@ -120,29 +98,31 @@ class RoutineReader:
     def _sentence(self, sentence: str, ways: list[Way], leftovers: list[Leftover]) -> list[Way]:
         verb = _VERB.search(sentence)
         if not verb or _PROVISO.search(sentence):
-            raise _UnreadableError
+            raise UnreadableError
         opening, rest = sentence[: verb.start()], sentence[verb.start() :]
         if "can't" in opening:
-            raise _UnreadableError
+            raise UnreadableError
         if swap := _REPLACES.match(rest) or _IN_PLACE.match(rest):
             return self._swapped(ways, swap["old"], swap["new"])
-        new = self._ways_with_riders(rest)
         if _FORM.match(opening):
             leftovers.append(Leftover("forms"))
         elif re.search(r"\b(?:and|or|then)\b", opening) and (topic := topic_of(opening)):
             leftovers.append(Leftover(topic))
+        new = self._ways_with_riders(rest, leftovers)
         if ways and re.search(r"\b(?:then|also)\b", opening):
             return [first + second for first in ways for second in new if len(first + second) <= _MOST_ACTIONS]
         return ways + new
 
-    def _ways_with_riders(self, text: str) -> list[Way]:
-        if found := _EACH_OF_WHICH.search(text):
-            return self._swapped(self._ways(text[: found.start()]), found[1], text[found.end() :])
-        if found := _ONLY_ONE.search(text):
-            rationed = self._named(text[found.end() :])
-            ways = [way for way in self._ways(text[: found.start()]) if not set(way) & set(rationed)]
-            return self._swapped(ways, "one", text[found.end() :])
-        return self._ways(text)
+    def _ways_with_riders(self, text: str, leftovers: list[Leftover]) -> list[Way]:
+        rider = _EACH_OF_WHICH.search(text) or _ONLY_ONE.search(text)
+        if not rider:
+            return self._ways(text, leftovers)
+        ways, substitute = self._ways(text[: rider.start()], leftovers), text[rider.end() :]
+        if rider.re is _EACH_OF_WHICH:
+            return self._swapped(ways, rider[1], substitute)
+        # A lycanthrope's block for one form still speaks of the bite that only its other forms have.
+        rationed = set(filter(self._words.is_name, self._words.tokens(substitute)))
+        return self._swapped([way for way in ways if rationed.isdisjoint(way)], "one", substitute) if rationed else ways
 
     def _swapped(self, ways: list[Way], old: str, new: str) -> list[Way]:
         """The ways as they were, and with each substitute in place of what it may replace."""
@@ -150,75 +130,42 @@ class RoutineReader:
         stated = next((number(word) for word in words if re.fullmatch(NUMBER, word)), 1)
         replaceable, substitutes = self._named(old), self._named(new)
         if not ways or not substitutes:
-            raise _UnreadableError
-        swapped = list(ways)
+            raise UnreadableError
+        swapped = dict.fromkeys(ways)
+        replaceable = replaceable or self._pool("")
         for way, substitute in islice(product(ways, substitutes), _MOST_WAYS):
-            attacks = [name for name in way if name in (replaceable or self._pool(""))]
-            is_free = (
-                bool({"any", "each"} & set(words)) and substitute in self._usable and not self._is_rationed(substitute)
-            )
-            for start in range(len(attacks)):
-                for count in range(1, len(attacks) + 1) if is_free else [stated]:
-                    if len(given_up := attacks[start : start + count]) == count and not (is_free and start):
-                        swapped.append(_without(way, given_up) + (substitute,) * (count if is_free else 1))
-        return list(dict.fromkeys(swapped))
+            attacks = tuple(name for name in way if name in replaceable)
+            if {"any", "each"} & set(words) and substitute in self._usable and not self._is_rationed(substitute):
+                trades = [(attacks[:count], count) for count in range(1, len(attacks) + 1)]
+            else:
+                trades = [(attacks[start : start + stated], 1) for start in range(len(attacks) - stated + 1)]
+            for given_up, gained in dict.fromkeys(trades):
+                swapped[_without(way, given_up) + (substitute,) * gained] = None
+        return list(swapped)
 
     def _named(self, text: str) -> list[str]:
-        tokens = self._tokens(text)
-        if not all(map(self._is_known, tokens)):
-            raise _UnreadableError
-        return [token for token in tokens if self._is_name(token)]
+        tokens = self._words.tokens(text)
+        if not all(map(self._words.is_known, tokens)):
+            raise UnreadableError
+        return [token for token in tokens if self._words.is_name(token)]
 
-    def _ways(self, text: str) -> list[Way]:
+    def _ways(self, text: str, leftovers: list[Leftover]) -> list[Way]:
         different = "different weapon" in text
-        tokens = self._tokens(text.replace("each one", "each"))
-        if not all(map(self._is_known, tokens)):
-            raise _UnreadableError
+        tokens = self._words.tokens(text.replace("each one", "each"))
         ways: list[Way] = []
-        for alternative in _alternatives(tokens):
-            items = self._items(alternative, is_menu="combination" in tokens)
+        for alternative in alternatives_in(tokens):
+            if not all(map(self._words.is_known, alternative)):
+                if Leftover("forms") not in leftovers:  # Otherwise it is a way that only another form has.
+                    leftovers.append(Leftover("another way to attack", decisive=True))
+                continue
+            items = self._words.items(alternative, is_menu="combination" in tokens)
             options = [self._options(item, different) for item in items]
             ways += [sum(picked, ()) for picked in islice(product(*options), _MOST_WAYS)]
         if not any(ways) or max(map(len, ways)) > _MOST_ACTIONS:
-            raise _UnreadableError
+            raise UnreadableError
         return ways
 
-    def _items(self, tokens: list[str], is_menu: bool) -> list[_Item]:
-        items: list[_Item] = []
-        total, joiner = 0, ""
-        for index, token in enumerate(tokens):
-            if _is_multiplier(tokens, index):
-                count = _TIMES.get(token) or number(token)
-                if items and not items[-1].is_counted and joiner != "and":
-                    items[-1].count, items[-1].is_counted = count, True
-                else:
-                    items.append(_Item(count))
-            elif re.fullmatch(NUMBER, token):
-                if len(items) == 1 and not items[0].names and not total and joiner != "and":
-                    total = items.pop().count  # "Three attacks: one with ..., and two with ..."
-                items.append(_Item(number(token)))
-                joiner = ""
-            elif token in ("melee", "ranged"):
-                if not items or (items[-1].names and joiner):
-                    items.append(_Item(1))
-                items[-1].kind = token
-            elif self._is_name(token):
-                is_choice = joiner in ("or", ",") or (joiner == "and" and is_menu)
-                if not items or (items[-1].names and not is_choice) or (joiner == "uses" and items[-1].is_counted):
-                    if joiner == "and" and items and items[-1].count > 1 and tokens[index - 1] not in ("a", "an"):
-                        raise _UnreadableError  # "Two attacks with its bite and claws": two of each, or in all?
-                    items.append(_Item(1, is_counted=False))
-                items[-1].names.append(token)
-                joiner = ""
-            elif token in ("and", "or", ","):
-                joiner = token
-            elif token in ("use", "uses", "makes", "make") and joiner in ("and", ","):
-                joiner = "uses"
-        if total and total != sum(item.count for item in items if item.is_counted):
-            raise _UnreadableError
-        return items
-
-    def _options(self, item: _Item, different: bool) -> list[Way]:
+    def _options(self, item: Item, different: bool) -> list[Way]:
         """Mixtures of "any combination" are left out: the best attack is worth making every time."""
         names = item.names or self._pool(item.kind)
         if different:
@@ -237,57 +184,9 @@ class RoutineReader:
         action = self._usable[name]
         return bool(action.recharge or action.uses or action.shares)
 
-    def _tokens(self, text: str) -> list[str]:
-        """Words and marks, with each action's name as one token in its own spelling."""
-        words = [":" if word == " - " else word for word in _TOKEN.findall(text)]
-        stems = [_stem(word) for word in words]
-        tokens, at = [], 0
-        while at < len(words):
-            spans = (tuple(stems[at : at + length]) for length in range(_LONGEST_NAME, 0, -1))
-            span = next((span for span in spans if span in self._names), ())
-            short = None if _is_grammar(words[at]) else self._short.get((stems[at],))
-            tokens.append(self._names[span] if span else short or words[at])
-            at += len(span) or 1
-        return tokens
 
-    def _is_name(self, token: str) -> bool:
-        return not _is_grammar(token) and self._names.get(_stems(token)) == token
-
-    def _is_known(self, token: str) -> bool:
-        return _is_grammar(token) or self._is_name(token)
-
-
-def _is_grammar(word: str) -> bool:
-    marks = ("and", "or", ",", ":", "melee", "ranged")
-    return word in _FILLER or word in NUMBERS or word in _TIMES or word in marks or bool(re.fullmatch(NUMBER, word))
-
-
-def _is_multiplier(tokens: list[str], index: int) -> bool:
-    is_number = bool(re.fullmatch(NUMBER, tokens[index]))
-    return tokens[index] in _TIMES or (is_number and tokens[index + 1 : index + 2] == ["times"])
-
-
-def _alternatives(tokens: list[str]) -> list[list[str]]:
-    """Split at each "or" that starts afresh, with a verb or a count, and is no choice within one item."""
-    alternatives: list[list[str]] = [[]]
-    for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
-        if token == "or" and (following in ("it", "makes", "uses", "can") or re.fullmatch(NUMBER, following)):
-            alternatives.append([])
-        else:
-            alternatives[-1].append(token)
-    return alternatives
-
-
-def _without(way: Way, given_up: list[str]) -> Way:
+def _without(way: Way, given_up: Way) -> Way:
     kept = list(way)
     for name in given_up:
         kept.remove(name)
     return tuple(kept)
-
-
-def _stem(word: str) -> str:
-    return word[:-3] + "f" if word.endswith("ves") else word.removesuffix("s").removesuffix("e")
-
-
-def _stems(name: str) -> Way:
-    return tuple(_stem(word) for word in _TOKEN.findall(name.lower()))

@@ -12,7 +12,8 @@ from oddsmith.combat.statblocks.phrases import SAVE, sentences
 _FAILS = r"on a fail(?:ed sav(?:e|ing throw)|ure|ed one)"
 _SUCCEEDS = r"on a success(?:ful (?:save|saving throw|one))?"
 _LABEL = re.compile(
-    rf"(?P<failure>(?:first )?failure: ?|{_FAILS}, |if (?:it|the (?:target|creature)) fails(?: the sav(?:e|ing throw))?, )"
+    rf"(?P<failure>(?:first )?failure: ?|{_FAILS}, "
+    r"|if (?:it|the (?:target|creature)) fails(?: the sav(?:e|ing throw))?, )"
     rf"|(?P<success>success: ?|{_SUCCEEDS}, |if the sav(?:e|ing throw) is successful, )"
     r"|(?P<other>(?:failure or success|hit or miss|miss|\w{1,10} failures?|failure by \d{1,2} or more): ?)"
 )
@@ -81,9 +82,10 @@ def _by_outcome(text: str) -> Iterator[tuple[str, str]]:
     outcome, is_second_save = "failure", False
     for sentence in sentences(text):
         # From a second saving throw on, "on a failure" no longer means the first.
-        is_second_save = is_second_save or bool(SAVE.search(sentence))
+        second = SAVE.search(sentence)
+        is_second_save = is_second_save or bool(second and not sentence.startswith(" or ", second.end()))
         label = _LABEL.match(sentence)
-        if is_second_save:
+        if is_second_save or (second and not label):
             outcome = "other"
         elif label:
             outcome = str(label.lastgroup)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from itertools import pairwise
 
 from oddsmith.combat.creatures.model import Spell, Spellcasting
 from oddsmith.combat.statblocks.block import Entry
@@ -16,10 +15,11 @@ _MOST_WORDS = 6
 _DC = re.compile(r"save dc ?(\d{1,2})\b")
 _BONUS = re.compile(r"([-+]\d{1,2}) to hit")
 _ABILITY = re.compile(r"\b(int|wis|cha|con)(?:elligence|dom|risma|stitution)\b")
-_CASTER_LEVEL = re.compile(r"\b([1-9]|1\d|20)(?:st|nd|rd|th)[- ]level spellcaster")
+_CASTER_LEVEL = re.compile(r"\b([1-9]|1\d|20)(?:st|nd|rd|th)[- ]?level spellcaster")
 _ITEM = re.compile(r"(?P<name>[^\W\d_][^,()]{0,200}+)(?:\((?P<remark>[^()]{0,200})\))?")
-_LEVEL = re.compile(r"level ([1-9])|([1-9])(?:st|nd|rd|th)[- ]level")
-_AFTERWORD = re.compile(r"\.| the [\w -]{1,30} casts ")
+_LEVEL = re.compile(r"level ([1-9])|([1-9])(?:st|nd|rd|th)[- ]?level")
+_AFTERWORD = re.compile(r"(?:\.| the [\w -]{1,30} casts )(?![^()]{0,200}\))")
+_AT_WILL = re.compile(r"can cast ([a-z][a-z', ]{1,80}?) at will")
 _CASTS = re.compile(
     r"[^.,]{1,60}? (?:casts|can innately cast) (?:the )?(?!an? |one |spells? )(?P<names>[a-z][\w',/ -]{1,120}?)"
     r"(?: spell)?(?P<remark> \([^()]{1,40}\))?(?: on itself)?(?:,? (?:requiring|using) |\.)"
@@ -56,8 +56,9 @@ def read_spells(
 
 def _listed(text: str, labels: list[re.Match[str]]) -> tuple[list[Spell], list[Leftover]]:
     spells, leftovers = [], []
-    for label, following in pairwise([*labels, None]):
-        assert label is not None
+    if at_will := _AT_WILL.search(text, 0, labels[0].start()):
+        spells += [Spell(name, at_will=True) for name in re.split(r",? and |, ", at_will[1]) if name]
+    for label, following in zip(labels, [*labels[1:], None], strict=True):
         names, *afterword = _AFTERWORD.split(text[label.end() : following.start() if following else None], 1)
         if any(map(str.strip, afterword)):
             leftovers.append(Leftover("spells cast beforehand" if "before" in afterword[0] else "notes on the list"))

@@ -3,14 +3,18 @@
 import re
 from dataclasses import replace
 
-from oddsmith.combat.creatures.model import TRAITS, Creature
+from oddsmith.combat.creatures.model import TRAITS, Creature, Rider
+from oddsmith.combat.statblocks.amounts import damage_at
 from oddsmith.combat.statblocks.block import Entry
 from oddsmith.combat.statblocks.leftovers import Leftover, leftover, whole
 from oddsmith.combat.statblocks.phrases import DAMAGE_TYPE, sentences
 from oddsmith.combat.statblocks.usage import usage_of
 
+_EXTRA = re.compile(r"extra (?:\d{1,3} \()?([1-9]\d?d[1-9]\d?)\)? damage")
+_RIDERS = {"sneak attack": [], "martial advantage": [Leftover("its exact terms (it is played as sneak attack)")]}
 _REGENERATES = re.compile(
-    r"regains (\d{1,3}) (?:\([^()]{1,20}\) )?(?:hit points|hp) at the start of (?:each of )?(?:its|his|her|their) turns?"
+    r"regains (\d{1,3}) (?:\([^()]{1,20}\) )?(?:hit points|hp) "
+    r"at the start of (?:each of )?(?:its|his|her|their) turns?"
     r"(?: if (?:it|he|she) has at least 1 (?:hit point|hp))?"
 )
 
@@ -23,6 +27,12 @@ def with_trait(creature: Creature, entry: Entry) -> tuple[Creature, list[Leftove
         return replace(creature, legendary_resistance=usage.uses), list(usage.leftovers)
     if "regenerat" in name and (regenerates := _REGENERATES.search(text)):
         return _regenerating(creature, regenerates)
+    if name in _RIDERS and (extra := _EXTRA.search(text)) and (run := damage_at(f"{extra[1]} damage", 0)):
+        # No type is stated: it is that of the attack.
+        damage = tuple(replace(part, type="") for part in run.damage)
+        rider = Rider(entry.name, "hit with advantage or an ally", damage=damage, once_a_turn=True)
+        if all(other.name.lower() != name for other in creature.riders):
+            return replace(creature, riders=(*creature.riders, rider)), _RIDERS[name]
     if "weapon attacks are magical" in text:
         others = [sentence for sentence in sentences(text) if not re.search("are magical|included in", sentence)]
         return _having(creature, "magic weapons"), [leftover(sentence) for sentence in others]

@@ -1,0 +1,139 @@
+"""The bestiary's figures, against what SRD 5.1 prints, and the matching of names."""
+
+import json
+import runpy
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from running import run
+
+from oddsmith import OddsmithError
+from oddsmith.combat.creatures import bestiary
+from oddsmith.combat.creatures.bestiary import find, monster, monsters
+from oddsmith.combat.creatures.model import Action, Creature, Damage, Ignored, Save
+
+XP = {0: (0, 10), Fraction(1, 8): (25,), Fraction(1, 4): (50,), Fraction(1, 2): (100,), 1: (200,), 5: (1800,)}
+
+
+def action(name, of):
+    return next(each for each in monster(of).actions if each.name == name)
+
+
+def test_each_of_the_334_is_found_by_its_own_name():
+    assert len({creature.name for creature in monsters()}) == 334
+    assert all(monster(creature.name.upper()) is creature for creature in monsters())
+
+
+def test_the_goblin():
+    scimitar = Action("Scimitar", 4, damage=(Damage(1, 6, 2, "slashing"),))
+    shortbow = Action("Shortbow", 4, ranged=True, damage=(Damage(1, 6, 2, "piercing"),))
+    assert monster("goblin") == Creature(
+        "Goblin", 15, 7, "humanoid", Fraction(1, 4), 50, 2, (-1, 2, 0, 0, -1, -1),
+        actions=(scimitar, shortbow), ignored=(Ignored("Nimble Escape"),),
+    )  # fmt: skip
+
+
+def test_the_troll_and_the_wolf():
+    troll = monster("troll")
+    assert (troll.regeneration, troll.regeneration_stopped_by, troll.regenerates_from_zero) == (
+        10,
+        ("acid", "fire"),
+        True,
+    )
+    assert [routine.actions for routine in troll.multiattacks] == [("Bite", "Claw", "Claw")]
+    assert action("Bite", of="wolf").save == Save(11, "str", conditions=("prone",))
+
+
+def test_every_damaging_breath_is_halved_by_a_save():
+    breaths = {
+        creature.name: each.save.half_on_save
+        for creature in monsters()
+        for each in creature.actions
+        if "Breath" in each.name and each.save.damage
+    }
+    assert {"Adult Red Dragon", "Ancient White Dragon", "Green Dragon Wyrmling", "Winter Wolf"} <= set(breaths)
+    assert all(breaths.values())
+
+
+def test_errata_are_applied():
+    assert (monster("basilisk").ac, monster("cult fanatic").hp, action("Bite", of="kraken").bonus) == (15, 33, 17)
+    assert action("Wall of Ice", of="ice devil").recharge == 6
+    assert all(creature.xp in XP[creature.challenge] for creature in monsters() if creature.challenge in XP)
+
+
+def test_a_stale_erratum_stops_the_script():
+    correct = runpy.run_path(str(Path(__file__).parent.parent / "scripts" / "make_bestiary.py"))["correct"]
+    grue = {"actions": [{"name": "Bite", "desc": "+7 to hit"}]}
+    erratum = {"at": ["actions", "Bite", "desc"], "was": "+7", "is": "+17"}
+    correct(grue, erratum)
+    assert grue == {"actions": [{"name": "Bite", "desc": "+17 to hit"}]}
+    with pytest.raises(SystemExit, match="does not apply"):
+        correct(grue, erratum)
+
+
+def test_there_is_no_rules_prose():
+    text = Path(bestiary.__file__).with_name("bestiary.jsonl").read_text(encoding="utf-8").lower()
+    assert not [phrase for phrase in (". ", "the target", "saving throw", "must ") if phrase in text]
+
+
+@pytest.mark.parametrize("name", ["basilisk", "medusa", "ghost", "harpy", "cockatrice", "purple worm", "shadow"])
+def test_a_main_threat_is_flagged(name):
+    assert any(each.threat for each in monster(name).ignored)
+
+
+@pytest.mark.parametrize("name", ["goblin", "wolf", "kobold", "orc", "ogre", "zombie", "troll", "adult red dragon"])
+def test_a_plain_fighter_is_not(name):
+    assert not any(each.threat for each in monster(name).ignored)
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("  GOBLINS ", "Goblin"),
+        ("dire wolves", "Dire Wolf"),
+        ("harpies", "Harpy"),
+        ("zombies", "Zombie"),
+        ("liches", "Lich"),
+        ("swarms of rats", "Swarm of Rats"),
+        ("rugs of smothering", "Rug of Smothering"),
+        ("homunculi", "Homunculus"),
+        ("giant octopuses", "Giant Octopus"),
+        ("djinn", "Djinni"),
+        ("saber toothed tigers", "Saber-Toothed Tiger"),
+        ("will-o’-wisps", "Will-o'-Wisp"),
+        ("young_green_dragon", "Young Green Dragon"),
+        ("giant rats", "Giant Rat"),
+        ("diseased giant rats", "Giant Rat (Diseased)"),
+        ("deep gnomes", "Deep Gnome (Svirfneblin)"),
+        ("succubi", "Succubus/Incubus"),
+        ("werewolves", "Werewolf, Hybrid Form"),
+        ("vampire", "Vampire, Vampire Form"),
+    ],
+)
+def test_names(typed, name):
+    assert monster(typed).name == name
+
+
+@pytest.mark.parametrize(
+    ("typed", "hint"), [("gobiln", "`Goblin`"), ("wolfe", "`Wolf`"), ("red dragon", "`Young Red Dragon`")]
+)
+def test_a_near_miss_is_refused_with_a_suggestion(typed, hint):
+    with pytest.raises(OddsmithError, match="has no monster") as refusal:
+        monster(typed)
+    assert hint in refusal.value.hint
+
+
+def test_find_prefers_the_name_as_written():
+    among = [Creature("Guard", 1, 1), Creature("Guards", 1, 1), Creature("Elf, Drow", 1, 1)]
+    assert [find(name, among) for name in ("guard", "guards", "drow elves", "ward")] == [*among, None]
+
+
+def test_the_command_shows_a_monster_by_name():
+    (goblin,) = json.loads(run("statblock", "goblins", "--json").out)["creatures"]
+    assert (goblin["name"], goblin["ac"], goblin["hp"], goblin["ignored"]) == ("Goblin", 15, 7, ["Nimble Escape"])
+    assert run("statblock", "gobiln") == (
+        2,
+        "",
+        "oddsmith: There is no file `gobiln`, and no such monster in the bestiary.\nDid you mean `Goblin`?\n",
+    )

@@ -1,0 +1,330 @@
+"""What the sentences of a stat block are taken to mean. The monsters are invented; the turns of phrase are 5e's."""
+
+import pytest
+
+from oddsmith.combat.creatures.model import Action, Damage, Ignored, Routine, Save, Spell, Spellcasting
+from oddsmith.combat.statblocks import parse_creatures
+
+TOP = """Grue
+Large monstrosity, unaligned
+Armor Class 14
+Hit Points 60 (8d10 + 16)
+STR DEX CON INT WIS CHA
+16 (+3) 12 (+1) 14 (+2) 8 (-1) 18 (+4) 6 (-2)
+{fields}
+Challenge 5 (1,800 XP)
+"""
+OLD_HIT = "Melee Weapon Attack: +6 to hit, reach 5 ft., one target. Hit: "
+NEW_HIT = "Melee Attack Roll: +6, reach 5 ft. Hit: "
+CUT = "10 (2d6 + 3) slashing damage"
+SLASH, FIRE, POISON = Damage(2, 6, 3, "slashing"), Damage(1, 6, 0, "fire"), Damage(4, 6, 0, "poison")
+ARSENAL = [
+    f"Bite. {OLD_HIT}{CUT}.",
+    f"Claws. {OLD_HIT}{CUT}.",
+    f"Tail Spike. Ranged Weapon Attack: +4 to hit, range 30/60 ft., one target. Hit: {CUT}.",
+    "Fire Breath (Recharge 6). Dexterity Saving Throw: DC 13, each creature in a 15-foot Cone. Failure: 3 (1d6) Fire "
+    "damage.",
+    "Reel. The grue pulls a creature toward it.",
+]
+
+
+def grue(*actions, traits=(), fields=""):
+    return parse_creatures("\n".join([TOP.format(fields=fields), *traits, "Actions", *actions]))[0]
+
+
+def names(creature):
+    return [each.name for each in creature.ignored]
+
+
+@pytest.mark.parametrize(
+    ("text", "damage", "left"),
+    [
+        (f"{CUT} plus 3 (1d6) fire damage.", [SLASH, FIRE], None),
+        (f"{CUT} and 3 (1d6) fire damage", [SLASH, FIRE], None),
+        ("(2d6 + 3) slashing damage plus (1d6) fire damage.", [SLASH, FIRE], None),
+        ("2d6+3 slashing + 1d6 fire.", [SLASH, FIRE], None),
+        ("1 piercing damage.", [Damage(0, 0, 1, "piercing")], None),
+        ("1 (1d4 − 1) cold damage.", [Damage(1, 4, -1, "cold")], None),
+        ("9 (1d8 + 1d4 + 2) cold damage.", [Damage(1, 8, 2, "cold"), Damage(1, 4, 0, "cold")], None),
+        (f"{CUT}, or 12 (2d8 + 3) slashing damage if used with two hands, plus 3 (1d6) fire damage.", [SLASH, FIRE],
+         "two-handed damage"),
+        (f"{CUT}\u2014or 13 (3d6 + 3) slashing damage if the target is small\u2014plus 3 (1d6) fire damage.",
+         [SLASH, FIRE], "conditional damage"),
+        (f"{CUT}, or 13 (3d6 + 3) slashing damage plus 3 (1d6) fire damage if it is angry.", [SLASH],
+         "conditional damage"),
+        (f"{CUT}, or 6 (1d6 + 3) slashing damage if the swarm is Bloodied.", [SLASH], "half damage when bloodied"),
+        (f"{CUT}, plus 3 (1d6) fire damage if the attack roll had Advantage.", [SLASH], "conditional damage"),
+        (f"{CUT} plus 3 (1d6) fire damage to undead.", [SLASH], "conditional damage"),
+        (f"{CUT}, and the target takes 3 (1d6) fire damage at the start of each of its turns.", [SLASH],
+         "ongoing damage"),
+        (f"{CUT}. Each round after that, the target takes 3 (1d6) fire damage.", [SLASH], "conditional damage"),
+        (f"{CUT}. If the target is a Large or smaller creature and the grue moved 20+ feet straight toward it, the "
+         "target takes an extra 3 (1d6) fire damage and has the Prone condition.", [SLASH], "charge"),
+        (f"{CUT}. If it rains, the target is soaked. The target takes 3 (1d6) fire damage.", [SLASH],
+         "conditional damage, other effects"),
+        (f"{CUT}, and the target's Hit Point maximum decreases by that much.", [SLASH], "hit point maximum drain"),
+        (f"{CUT}. Miss: 3 (1d6) fire damage.", [SLASH], "conditional damage"),
+        ("15 (2d6 + 3) slashing damage.", [SLASH], "printed average of 15 (the dice disagree, and are used)"),
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize("opening", [OLD_HIT, NEW_HIT])
+def test_only_certain_damage_is_counted(opening, text, damage, left):
+    creature = grue(f"Claw. {opening}{text}")
+    assert creature.actions == (Action("Claw", 6, damage=tuple(damage)),)
+    assert names(creature) == [f"Claw: {left}"] * bool(left)
+
+
+REPEAT = "the saving throw at the end of each of its turns, ending the effect on itself on a success"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "left"),
+    [
+        (", and the target is grappled (escape DC 13).", {}, "grapple"),
+        (", and the target is grappled (escape DC 13). Until this grapple ends, the target is restrained.",
+         {"conditions": ("restrained",), "escape_dc": 13}, None),
+        (". The target has the Grappled condition (escape DC 14) from one of six arms, and the target has the "
+         "Poisoned condition until the grapple ends.", {"conditions": ("poisoned",), "escape_dc": 14}, None),
+        (". If the target is prone, it is grappled (escape DC 13). Until this grapple ends, it is restrained.", {},
+         "grapple"),
+        (", and the target has the Blinded and Poisoned conditions until the start of the grue's next turn.",
+         {"conditions": ("poisoned",), "rounds": 1}, "blinded"),
+        (", and the target is paralyzed until the moon sets.", {}, "what ends it, paralyzed"),
+        (". If the target is a Small or smaller creature, it has the Prone condition.", {}, "prone"),
+        (". If the target is a creature, it must succeed on a DC 11 Strength saving throw or be knocked prone.",
+         {"save": Save(11, "str", conditions=("prone",))}, None),
+        (", and the target must make a DC 12 Constitution saving throw, taking 14 (4d6) poison damage on a failed "
+         "save, or half as much damage on a successful one.", {"save": Save(12, "con", (POISON,), True)}, None),
+        (". The target must succeed on a DC 12 Constitution saving throw or be poisoned for 1 minute. Until this "
+         f"poison ends, the target is paralyzed. The target can repeat {REPEAT}.",
+         {"save": Save(12, "con", conditions=("poisoned", "paralyzed"), rounds=10, repeats=True)}, None),
+        (". If the target is a creature, it must make the following saving throw. Constitution Saving Throw: DC 12. "
+         "Failure: 14 (4d6) Poison damage. Success: Half damage.", {"save": Save(12, "con", (POISON,), True)}, None),
+        (". If the target is asleep, it is subjected to the following effect. Constitution Saving Throw: DC 12. "
+         "Failure: 14 (4d6) Poison damage.", {}, "conditional damage"),
+        (". If the target is bleeding, it must succeed on a DC 12 Constitution saving throw or take 14 (4d6) poison "
+         "damage.", {}, "conditional damage"),
+    ],
+)  # fmt: skip
+def test_what_else_a_hit_does(text, expected, left):
+    creature = grue(f"Claw. {NEW_HIT}{CUT}{text}")
+    assert creature.actions == (Action("Claw", 6, damage=(SLASH,), **expected),)
+    assert names(creature) == [f"Claw: {left}"] * bool(left)
+
+
+HALVED, WHOLE = Save(13, "con", (POISON,), True), Save(13, "con", (POISON,))
+GAS = "14 (4d6) poison damage"
+OLD_SAVE = f"must make a DC 13 Constitution saving throw, taking {GAS} on a failed save, or half as much on a success."
+NEW_SAVE = "Constitution Saving Throw: DC 13, "
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"It exhales a 30-foot cone. Each creature there {OLD_SAVE}", {"save": HALVED, "area": "cone", "feet": 30}),
+        (f"It spits a line that is 20 ft. long and 5 ft. wide. Each creature in it {OLD_SAVE}",
+         {"save": HALVED, "area": "line", "feet": 20}),
+        (f"Each creature within 10 feet of the grue must succeed on a DC 13 Constitution saving throw or take {GAS}.",
+         {"save": WHOLE, "area": "around", "feet": 10}),
+        (f"One creature within 60 feet must make a DC 13 Constitution saving throw. On a failure, it takes {GAS} and "
+         "is stunned until the end of its next turn. On a success, it takes half as much damage and isn't stunned.",
+         {"save": Save(13, "con", (POISON,), True, ("stunned",), 1)}),
+        (f"Up to three creatures must make a DC 13 Constitution saving throw. A creature takes {GAS} on a failed "
+         "save, or half as much damage on a successful one.", {"save": HALVED, "targets": 3}),
+        (f"{NEW_SAVE}each creature in a 60-foot-long, 5-foot-wide Line. Failure: {GAS}. Success: Half damage.",
+         {"save": HALVED, "area": "line", "feet": 60}),
+        (f"{NEW_SAVE}each enemy in a 20-foot-radius Sphere centered on a point within 120 feet. Failure: {GAS}.",
+         {"save": WHOLE, "area": "sphere", "feet": 20}),
+        (f"{NEW_SAVE}each creature in a 15-foot Emanation. Failure: The target has the Frightened condition and "
+         f"repeats {REPEAT}. After 1 minute, it succeeds automatically. Success: The target is immune to this "
+         "grue's Gas for 24 hours.",
+         {"save": Save(13, "con", (), False, ("frightened",), 10, True, True), "area": "around", "feet": 15}),
+    ],
+)  # fmt: skip
+def test_saving_throws(text, expected):
+    creature = grue(f"Gas. {text}")
+    assert creature.actions == (Action("Gas", **expected),)
+    assert not creature.ignored
+
+
+@pytest.mark.parametrize(
+    ("remark", "expected"),
+    [
+        ("Recharge 4–6", (4, None, "day")),
+        ("Recharge 6", (6, None, "day")),
+        ("3/Day", (None, 3, "day")),
+        ("Recharges after a Short or Long Rest", (None, 1, "short rest")),
+        ("Recharge after a Long Rest", (None, 1, "day")),
+    ],
+)
+def test_how_often(remark, expected):
+    (action,) = grue(f"Gas ({remark}). One creature {OLD_SAVE}").actions
+    assert (action.recharge, action.uses, action.per) == expected
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        f"Crush. {NEW_SAVE}one creature Grappled by the grue. Failure: {GAS}.",
+        f"Crush. Melee Weapon Attack: +6 to hit, reach 5 ft., one prone creature. Hit: {CUT}.",
+        f"Crush (Recharges When Bloodied). {NEW_HIT}{CUT}.",
+    ],
+)
+def test_an_action_with_a_precondition_is_read_but_never_used(action):
+    creature = grue("Multiattack. The grue makes one Bite attack and uses Crush.", ARSENAL[0], action)
+    assert [each.takes for each in creature.actions] == ["action", "nothing"]
+    assert creature.multiattacks == (Routine("Multiattack", ("Bite",)),)
+    assert names(creature)[0].startswith("Crush: its precondition")
+
+
+def test_two_breaths_share_a_recharge():
+    first, second = grue(
+        "Breath Weapons (Recharge 5-6). The grue uses one of the following breath weapons.",
+        f"Foul Breath. One creature {OLD_SAVE}",
+        f"Rank Breath. One creature {OLD_SAVE}",
+    ).actions
+    assert (first.recharge, first.shares, second.recharge, second.shares) == (5, "", None, "Foul Breath")
+
+
+def test_a_random_one_of_several_effects_is_not_taken_for_the_first():
+    creature = grue(f"Eye Rays. The grue shoots one ray at random.\n1. Gas Ray. The target {OLD_SAVE}")
+    assert (creature.actions, creature.ignored) == ((), (Ignored("Eye Rays", threat=True),))
+
+
+@pytest.mark.parametrize(
+    ("text", "ways", "left"),
+    [
+        ("makes three attacks: one with its bite and two with its claws.", "BCC", None),
+        ("makes one Bite attack, two Claw attacks, and one Tail Spike attack.", "BCCT", None),
+        ("makes two melee attacks or three ranged attacks.", "BB CC TTT", None),
+        ("makes two attacks, using Bite or Tail Spike in any combination.", "BB TT", None),
+        ("makes one Bite attack and three other attacks, using Claw or Tail Spike in any combination.", "BCCC BTTT",
+         None),
+        ("makes two Bite or Claw attacks, and it uses Fire Breath if available.", "BBF CCF", None),
+        ("makes three Claw attacks or uses Tail Spike twice.", "CCC TT", None),
+        ("makes one Bite attack and uses Tail Spike twice.", "BTT", None),
+        ("attacks twice with its claws.", "CC", None),
+        ("makes either three attacks\u2014one with its bite and two with its claws\u2014or two with its spikes.",
+         "BCC TT", None),
+        ("can use its Fire Breath. It then makes two claw attacks.", "FCC", None),
+        ("makes two Claw attacks. It can replace one attack with a Bite attack.", "CC CB", None),
+        ("makes two claw attacks. It can use its breath in place of both claws.", "CC", "other effects"),
+        ("makes two melee attacks, only one of which can be a bite.", "CC CB", None),
+        ("makes two Claw attacks, uses Reel, and makes one Bite attack.", "CCB", "use of Reel"),
+        ("makes two Claw attacks. It can replace one attack with a use of Spellcasting to cast Shatter.", "CC",
+         "use of Spellcasting"),
+        ("makes two claw attacks. If both hit, it can make one bite attack.", "CC", "conditional attacks"),
+        ("makes 1d4 bite attacks.", "BB", "random number of attacks (2 are used)"),
+    ],
+)  # fmt: skip
+def test_multiattack(text, ways, left):
+    creature = grue(f"Multiattack. The grue {text}", *ARSENAL)
+    assert ["".join(name[0] for name in routine.actions) for routine in creature.multiattacks] == ways.split()
+    assert names(creature) == ["Reel", *[f"Multiattack: {left}"] * bool(left)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "makes two Horn attacks.",
+        "makes four attacks: one with its bite and two with its claws.",
+        "makes two attacks with its bite and claws.",
+        "makes one bite attack for each creature that it can see.",
+    ],
+)
+def test_a_doubtful_multiattack_is_not_guessed(text):
+    creature = grue(f"Multiattack. The grue {text}", *ARSENAL)
+    assert not creature.multiattacks
+    assert Ignored("Multiattack", threat=True) in creature.ignored
+
+
+def test_legendary_actions():
+    creature = grue(
+        *ARSENAL[:2],
+        "Legendary Actions",
+        "The grue can take 2 legendary actions, choosing from the options below.",
+        "Snap. The grue makes one bite or claw attack.",
+        f"Bite (Costs 2 Actions). One creature {OLD_SAVE}",
+        "Sniff. The grue makes a Wisdom (Perception) check.",
+    )
+    assert creature.legendary_actions == 2
+    assert creature.legendary == (
+        Routine("Snap", ("Bite",)),
+        Routine("Snap", ("Claws",)),
+        Routine("Bite", ("Bite 2",), 2),
+    )
+    assert creature.actions[-1] == Action("Bite 2", save=HALVED, takes="nothing")
+    assert names(creature) == ["Sniff"]
+
+
+def test_spells():
+    traits = [
+        "Spellcasting. The grue is a 3rd-level spellcaster (spell save DC 13, +4 to hit with spell attacks):",
+        "Cantrips (at will): light, sacred",
+        "flame",
+        "1st level (4 slots): bless",
+        "2nd level (2 slots): hold person (self only, sadly)",
+        "Innate Spellcasting. Its spellcasting ability is Wisdom.",
+        "2/day each: fog cloud, sleep",
+    ]
+    creature = grue(ARSENAL[0], "Blink (3/Day). The grue casts Misty Step, using the same ability.", traits=traits)
+    prepared = (Spell("light", at_will=True), Spell("sacred flame", at_will=True), Spell("bless"), Spell("hold person"))
+    assert creature.spellcasting == (
+        Spellcasting(13, 4, prepared, (4, 2), 3),
+        Spellcasting(8 + 3 + 4, 3 + 4, (Spell("fog cloud", 2), Spell("sleep", 2))),
+        Spellcasting(13, 5, (Spell("misty step", 3),)),
+    )
+    assert not creature.ignored
+
+
+def test_traits():
+    traits = [
+        "Magic Resistance. It has advantage on saving throws against spells.",
+        "Legendary Resistance (3/Day). It can choose to succeed.",
+        "Regeneration. The grue regains 10 hit points at the start of its turn. If it takes cold or radiant damage, "
+        "this trait doesn't function on its next turn. It dies only if it starts its turn with 0 hit points.",
+        "Sneak Attack (1/Turn). The grue deals an extra 7 (2d6) damage when it has advantage.",
+        "Resistance Aura. Its allies have resistance to fire damage.",
+    ]
+    creature = grue(ARSENAL[0], traits=traits[::-1])
+    assert (creature.traits, creature.legendary_resistance, creature.resistance) == (("magic resistance",), 3, ())
+    assert (creature.regeneration, creature.regeneration_stopped_by) == (10, ("cold", "radiant"))
+    assert creature.regenerates_from_zero
+    assert [(rider.damage, rider.once_a_turn) for rider in creature.riders] == [((Damage(2, 6, 0, ""),), True)]
+    assert names(creature) == ["Resistance Aura"]
+
+
+@pytest.mark.parametrize(
+    ("text", "resistance", "left"),
+    [
+        ("Cold, Fire", ("cold", "fire"), None),
+        ("cold, piercing, and slashing from nonmagical attacks", ("cold", "nonmagical piercing", "nonmagical slashing"),
+         None),
+        ("slashing from nonmagical attacks that aren’t silvered", ("nonmagical slashing",),
+         "silvered weapons get through"),
+        ("acid; fire while in shadow", ("acid",), "fire in some cases"),
+        ("cold, sonic", ("cold",), "an unknown type"),
+    ],
+)  # fmt: skip
+def test_defences(text, resistance, left):
+    creature = grue(ARSENAL[0], fields=f"Damage Resistances {text}")
+    assert creature.resistance == resistance
+    assert names(creature) == [f"Resistance: {left}"] * bool(left)
+
+
+@pytest.mark.parametrize(
+    ("text", "threat"),
+    [
+        ("A creature that meets its eye must succeed on a DC 12 Constitution saving throw or be petrified.", True),
+        ("All must make a DC 13 Constitution saving throw. On a failure, a creature drops to 0 hit points.", True),
+        ("Wisdom Saving Throw: DC 12, one creature. Failure: The target has the Charmed condition for 1 hour.", True),
+        ("The grue magically summons 1d4 lesser grues.", True),
+        ("A creature that hits the grue takes 7 (2d6) fire damage.", True),  # Over half of its bite's 10.
+        ("A creature that hits the grue takes 3 (1d6) fire damage.", False),
+        ("If it moves at least 20 feet straight toward a target, it deals an extra 7 (2d6) slashing damage.", False),
+        ("The grue has advantage on saving throws against being charmed, petrified or knocked unconscious.", False),
+        ("The grue can hide as a bonus action.", False),
+    ],
+)  # fmt: skip
+def test_what_counts_as_a_threat(text, threat):
+    assert grue(ARSENAL[0], traits=[f"Knack. {text}"]).ignored == (Ignored("Knack", threat),)
