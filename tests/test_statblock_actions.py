@@ -238,6 +238,17 @@ def test_a_doubtful_multiattack_is_not_guessed(text):
     assert Ignored("Multiattack", threat=True) in creature.ignored
 
 
+def test_names_that_differ_only_in_number_are_told_apart():
+    creature = grue("Multiattack. The grue makes two Bite attacks.", ARSENAL[0], f"Bites. {OLD_HIT}{CUT}.")
+    assert creature.multiattacks == (Routine("Multiattack", ("Bite", "Bite")),)
+
+
+def test_an_immunity_with_a_proviso_is_not_counted():
+    creature = grue(ARSENAL[0], fields="Immunities Fire; Frightened (while raging), Poisoned")
+    assert (creature.immunity, creature.condition_immunity) == (("fire",), ("poisoned",))
+    assert names(creature) == ["Immunity: frightened in some cases"]
+
+
 def test_legendary_actions():
     creature = grue(
         *ARSENAL[:2],

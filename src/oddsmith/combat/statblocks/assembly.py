@@ -45,7 +45,7 @@ class _Assembly:
         self._unusable: list[str] = []
         self._leftovers: list[tuple[str, list[Leftover]]] = []
         bonus = proficiency(self._creature.challenge)
-        self._spell_bonuses = {name: modifier + bonus for name, modifier in abilities(block)[0].items()}
+        self._spell_bonuses = {name: modifier + bonus for name, modifier in abilities(block).modifiers.items()}
 
     def finished(self) -> Creature:
         entries = [entry._replace(title=excerpt(entry.title, 2 * LONGEST_NAME)) for entry in self._block.entries]

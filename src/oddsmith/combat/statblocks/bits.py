@@ -72,11 +72,12 @@ class _Reader:
         self._block = block
 
     def fields(self, monster: Mapping[str, Any]) -> dict[str, str]:
-        saves = [
-            f"{self._text(self._table(each, 'proficiency'), 'name').partition(':')[2]} {self._text(each, 'value')}"
-            for each in self.tables(monster, "proficiencies")
-            if self._text(self._table(each, "proficiency"), "name").lower().startswith("saving throw")
-        ]
+        saves = []
+        for each in self.tables(monster, "proficiencies"):
+            kind, _, ability = self._text(self._table(each, "proficiency") or each, "name").partition(":")
+            saves += [f"{ability} {self._text(each, 'value')}"] * (kind.lower() == "saving throw")
+        # Early releases, and data that was made from them, have a key for each save.
+        saves += [f"{name} {self._text(monster, f'{name}_save')}" for name in _SCORES]
         scores = [f"{short} {self._text(monster, name)}" for short, name in zip(ABILITIES, _SCORES, strict=True)]
         xp = self._text(monster, "xp")
         return {
@@ -93,8 +94,8 @@ class _Reader:
         """Usually one; but a description may hold options, such as a dragon's two breaths, each on a line."""
         title = self._text(ability, "name") or f"Unnamed {part}"
         drafts: list[tuple[str, list[str]]] = [(title + self._usage(self._table(ability, "usage")), [])]
-        self._text(ability, "desc")
-        for index, line in enumerate(map(plain, str(ability.get("desc") or "").splitlines())):
+        description = str(ability["desc"]) if self._text(ability, "desc") else ""
+        for index, line in enumerate(map(plain, description.splitlines())):
             if index and part == "action" and (start := entry_start(Line(0, line), after_full_stop=True)):
                 drafts.append((start[0], [start[1]]))
             else:
@@ -147,4 +148,6 @@ class _Reader:
         value = table.get(key)
         if isinstance(value, bool | list | dict):
             raise self._block.error(f"`{key}` must be text or a number, not {shown(value)}.")
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
         return "" if value is None else plain(str(value))

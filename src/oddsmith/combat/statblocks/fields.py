@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from typing import NamedTuple
 
 from oddsmith.combat.creatures.model import ABILITIES, CONDITIONS, Creature, Ignored
 from oddsmith.combat.damage import PHYSICAL
@@ -30,14 +31,17 @@ _ORDINARY = re.compile(r" from non-? ?magical (?:attacks|weapons|weapon attacks|
 def bare_creature(block: Block) -> Creature:
     """The creature without its entries."""
     ac, hp = _required(block, "ac", "Armor Class (AC)", 100), _required(block, "hp", "Hit Points (HP)", 100_000)
-    modifiers, saves = abilities(block)
-    ignored = list(block.doubts)
+    modifiers, saves, doubts = abilities(block)
+    ignored = [*block.doubts, *doubts]
     if re.search(r"\d (?:with|while|in|when)\b.{0,60}\d|\D\d{1,2} (?:with|while|in|when)\b", block.fields["ac"]):
         ignored.append(Ignored("Armor Class: values other than the first"))
     resistance, immunity, vulnerability = (
         _damage_types(block.fields.get(key, ""), key, ignored) for key in ("resistance", "immunity", "vulnerability")
     )
     immune_to = f"{block.fields.get('immunity', '')} {block.fields.get('condition_immunity', '')}"
+    immune_to = immune_to.replace("paralysed", "paralyzed")
+    if _QUALIFIER.search(block.fields.get("condition_immunity", "")):
+        ignored.append(Ignored("Condition Immunities: those with a proviso"))
     initiative = re.match(_SIGNED, block.fields.get("initiative", ""))
     challenge, xp = _challenge(block)
     if challenge is None and not xp:
@@ -55,30 +59,60 @@ def bare_creature(block: Block) -> Creature:
         resistance=resistance,
         immunity=immunity,
         vulnerability=vulnerability,
-        condition_immunity=tuple(name for name in CONDITIONS if name in immune_to.replace("lysed", "lyzed")),
+        condition_immunity=tuple(
+            name for name in CONDITIONS if re.search(rf"{name}(?! \(| while| when| if)", immune_to)
+        ),
         ignored=tuple(ignored),
     )
 
 
-def abilities(block: Block) -> tuple[dict[str, int], dict[str, int]]:
-    """The modifier and the saving throw of each ability."""
+class Abilities(NamedTuple):
+    modifiers: dict[str, int]
+    saves: dict[str, int]
+    doubts: list[Ignored]
+
+
+def abilities(block: Block) -> Abilities:
     # Small capitals come out of a PDF with a gap after the first letter.
     table = re.sub(r"\b(s|d|c|i|w) (tr|ex|on|nt|is|ha)\b", r"\1\2", block.fields.get("scores", ""))
-    modifiers, saves = {}, {}
-    if names := _SIX_NAMES.search(table):
-        scores = _SCORE_IN_A_ROW.findall(table[names.end() :])
-        if len(scores) != len(ABILITIES):
-            raise block.error(f"Expected six ability scores under STR to CHA, not {len(scores)}.")
-        modifiers = {name: (int(score) - 10) // 2 for name, score in zip(ABILITIES, scores, strict=True)}
-    for name in () if names else ABILITIES:
-        if found := re.search(rf"\b{name}[a-z]{{0,9}}:? ?(\d{{1,2}})\b(?: {_SIGNED} ({_SIGNED}))?", table):
-            modifiers[name] = (int(found[1]) - 10) // 2
-            if found[2]:
-                saves[name] = _signed(found[2])
-    if missing := [name.upper() for name in ABILITIES if name not in modifiers]:
-        raise block.error(f"The ability scores are missing: {', '.join(missing)}.", "Saving throws depend on them.")
+    names = _SIX_NAMES.search(table)
+    modifiers, saves, doubts = (
+        _scores_in_a_row(block, table[names.end() :]) if names else _labelled_scores(block, table)
+    )
     listed = re.findall(rf"\b({ABILITY})\.?:? ?({_SIGNED})", block.fields.get("saves", ""))
-    return modifiers, modifiers | saves | {name[:3]: _signed(bonus) for name, bonus in listed}
+    if re.search(r"[a-z] ?[-+] ?(?:\d{1,2} ?(?:\+|plus) ?)?pb\b", block.fields.get("saves", "")):
+        doubts.append(Ignored("Saving Throws: bonuses that are no plain number"))
+    return Abilities(modifiers, modifiers | saves | {name[:3]: _signed(bonus) for name, bonus in listed}, doubts)
+
+
+def _scores_in_a_row(block: Block, row: str) -> Abilities:
+    """The table of 2014, with all six names above all six scores."""
+    numbers = re.split("[a-z]", row, maxsplit=1)[0]
+    scores = _SCORE_IN_A_ROW.findall(numbers)
+    if len(scores) != len(ABILITIES):
+        raise block.error(f"Expected six ability scores under STR to CHA, not {len(scores)}.")
+    modifiers = {name: _modifier(score) for name, score in zip(ABILITIES, scores, strict=True)}
+    return Abilities(modifiers, {}, [Ignored("Text after the ability scores")] * (numbers != row))
+
+
+def _labelled_scores(block: Block, table: str) -> Abilities:
+    """Each score after its name, and in 2024 its modifier and its save after that."""
+    modifiers, saves = {}, {}
+    for name in ABILITIES:
+        if found := re.search(rf"\b{name}[a-z]{{0,9}}:? ?(\d{{1,2}})\b(?: ?{_SIGNED} ({_SIGNED}))?", table):
+            modifiers[name] = _modifier(found[1])
+            # A save is printed with its sign, so a bare "2" beside a modifier of -2 has lost it.
+            if found[2] and found[2].strip() != str(-modifiers[name]):
+                saves[name] = _signed(found[2])
+    missing = ", ".join(name.upper() for name in ABILITIES if name not in modifiers)
+    if len(modifiers) < len(ABILITIES) - 1:
+        raise block.error(f"The ability scores are missing: {missing}.", "Saving throws depend on them.")
+    doubts = [Ignored(f"Ability scores: {missing} could not be read, so it counts as 10", threat=True)] * bool(missing)
+    return Abilities(dict.fromkeys(ABILITIES, 0) | modifiers, saves, doubts)
+
+
+def _modifier(score: str) -> int:
+    return (int(score) - 10) // 2
 
 
 def proficiency(challenge: Fraction | None) -> int:
@@ -121,7 +155,7 @@ def standard_xp(challenge: Fraction) -> int:
 def _damage_types(text: str, key: str, ignored: list[Ignored]) -> tuple[str, ...]:
     types: list[str] = []
     unmodelled = []
-    for group in text.split(";"):
+    for group in re.split(r";|(?<=\)),", text):
         qualifier = _QUALIFIER.search(group)
         listed, proviso = (group[: qualifier.start()], group[qualifier.start() :]) if qualifier else (group, "")
         words = re.findall(r"[^\W\d]+", listed.replace("non-magical", "nonmagical"))
@@ -133,7 +167,8 @@ def _damage_types(text: str, key: str, ignored: list[Ignored]) -> tuple[str, ...
                 metal = re.search("silvered|adamantine", exception)
                 unmodelled.append(f"{metal[0]} weapons get through" if metal else "further terms")
         elif proviso:
-            unmodelled.append(f"{' and '.join(dict.fromkeys(named)) or 'any damage'} in some cases")
+            subjects = dict.fromkeys(word for word in words if word in (*DAMAGE_TYPES, *ALL_CONDITIONS))
+            unmodelled.append(f"{' and '.join(subjects) or 'any damage'} in some cases")
         else:
             types += named
             if set(words) - {*DAMAGE_TYPES, *ALL_CONDITIONS, "and", "damage", "none", "paralysed"}:

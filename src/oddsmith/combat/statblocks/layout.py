@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise, zip_longest
+from itertools import chain, pairwise, zip_longest
 
 from oddsmith.combat.creatures.model import Ignored
 from oddsmith.combat.statblocks.block import Block, Entry, Part
-from oddsmith.combat.statblocks.lines import entry_start, field_of, part_of
+from oddsmith.combat.statblocks.lines import entry_start, field_of, part_of, split_before_attacks
 from oddsmith.combat.statblocks.markup import Line, joined, plain_lines
 from oddsmith.combat.statblocks.phrases import ATTACK, SPELL_LIST
 from oddsmith.errors import OddsmithError, excerpt, printable
@@ -91,9 +91,8 @@ def _mend_columns(blocks: list[Block], bodies: list[list[Line]], place: int) -> 
     if "challenge" not in keys or not _RATING.search(body[keys.index("challenge")].text.lower()):
         return
     start = keys.index("challenge")
-    while earlier := [
-        at for at in range(max(0, start - _LONGEST_FIELD), start) if keys[at] not in ("", *_OPENING_FIELDS)
-    ]:
+    settled = {"", *_OPENING_FIELDS} - ({"scores"} - set(block.fields))
+    while earlier := [at for at in range(max(0, start - _LONGEST_FIELD), start) if keys[at] not in settled]:
         start = earlier[0]
     stray, rest = body[:start], _read_fields(block, body[start:])
     has_actions = ["action" in map(part_of, lines) for lines in (bodies[place - 1] if place else stray, stray, rest)]
@@ -134,7 +133,10 @@ def _read_fields(block: Block, lines: list[Line]) -> list[Line]:
         if not found and (part_of(line) or _ends_fields(line, is_over)):
             rest = lines[index:]
             break
-        if found and found[0] in ("ac", "hp", "initiative"):
+        if not found and line.is_bold and key != "scores" and not is_over:
+            block.doubts.append(Ignored(f"Line {line.number}: an unknown field"))
+            key = "unused"
+        elif found and found[0] in ("ac", "hp", "initiative"):
             for piece in _RUN_ON.split(line.text.lower()):
                 key, value = field_of(Line(line.number, piece)) or (key, piece)
                 values.setdefault(key, []).append(value)
@@ -177,7 +179,7 @@ def _read_entries(block: Block, lines: list[Line]) -> None:
     drafts = [_Draft(part, "")]
     if sum(line.text.lower() == "actions" for line in lines) > 1:
         block.doubts.append(Ignored("Layout: Actions comes twice, so two blocks may be mixed up", threat=True))
-    for line in lines:
+    for line in chain.from_iterable(map(split_before_attacks, lines)):
         if heading := part_of(line):
             part = heading
             drafts.append(_Draft(part, line.text if part == "other" else ""))

@@ -57,7 +57,8 @@ _PATTERNS = {topic: re.compile(pattern) for topic, pattern in _TOPICS.items()}
 _LONG_TOPICS = ("swallow", "engulf", "petrification", "possession", "disease", "curse", "attaching", "wound")
 
 _DISABLES = re.compile(
-    r"petrif|to stone|possess|swallow|engulfed|banish|drops? to 0 hit points|\bor dies?\b|(?:target|creature|, it) dies\b"
+    r"petrif|to stone|possess|swallow|engulfed|banish|drops? to 0 hit points"
+    r"|\bor dies?\b|(?:target|creature|, it) dies\b"
     r"|(?:\bor (?:be|become|fall)|(?<!if the )(?<!if a )(?<!unless the )"
     r"(?:target|creature) (?:is|falls|has the)"
     r"|\bit (?:has the|falls|is also))"

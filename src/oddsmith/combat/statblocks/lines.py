@@ -11,7 +11,7 @@ FIELDS = {
     "hp": "hit points|hp",
     "initiative": "initiative",
     "speed": "speed",
-    "saves": "saving throws|saves",
+    "saves": "saving throws?|saves",
     "vulnerability": "(?:damage )?vulnerabilit(?:y|ies)",
     "resistance": "(?:damage )?resistances?",
     "condition_immunity": "condition immunit(?:y|ies)",
@@ -25,6 +25,9 @@ _SCORES = re.compile(
     r"(?:(?:ability|score|mod|save) ){0,12}(?:s ?tr(?:ength)?(?::? ?\d|:? dex|:?$)|mod save|mod$|ability scores$)"
 )
 _KIND = re.compile(rf"{SIZE}(?:(?: or|,| to) {SIZE}){{0,3}} (?!or )([a-z](?:[^.:;\d]|\d\d%){{2,120}})\.?")
+_ALIGNED = re.compile(
+    r"([a-z][^.:;]{2,80}), (?:typically )?(?:unaligned|any alignment|neutral|(?:lawful|neutral|chaotic) \w{4,7})"
+)
 _PARTS: dict[str, Part] = {
     "trait": "trait",
     "special trait": "trait",
@@ -35,6 +38,9 @@ _PARTS: dict[str, Part] = {
     **dict.fromkeys(["lair action", "mythic action", "villain action", "regional effect", "description"], "other"),
 }
 _TITLE = re.compile(r"([^\W\d_][^.:()!?]{0,60}?)((?: ?\([^()]{1,100}\)){0,3}) ?([.:!])(?: |$)")
+_ATTACK_AHEAD = r"(?=(?:melee or ranged|melee|ranged) (?:weapon |spell )?attack(?: roll)?: ?[-+])"
+_UNSTOPPED_ATTACK = re.compile(rf"(?!melee )([^\W\d_][^.:]{{0,60}}?) (?:- )?{_ATTACK_AHEAD}", re.IGNORECASE)
+_RUN_ON_ATTACK = re.compile(rf"(?<=\.) (?=[^\W\d_][^.:]{{0,60}}\. {_ATTACK_AHEAD})", re.IGNORECASE)
 _LABEL = re.compile(
     r"(?:hit|miss|hit or miss|trigger|response.*|at will|cantrips?"
     r"|(?:\w+ )?(?:failures?|success)(?: or success| by .*)?"
@@ -69,15 +75,24 @@ def field_of(line: Line) -> tuple[str, str] | None:
         return str(found.lastgroup), text[found.end() :]
     if _SCORES.match(text):
         return "scores", text
-    kind = None if line.is_heading and "," not in text else _KIND.fullmatch(text)
+    kind = None if line.is_heading and "," not in text else _KIND.fullmatch(text) or _ALIGNED.fullmatch(text)
     return ("type", kind[1]) if kind else None
 
 
 def part_of(line: Line) -> Part | None:
     """The part of the block that this line is the heading of."""
     words = line.text.lower().partition(" (")[0].rstrip(":")
-    is_wrapped_prose = not words.endswith("s") and not (line.is_heading or line.is_bold) and words != "description"
-    return None if is_wrapped_prose else _PARTS.get(words.removesuffix("s"))
+    if line.is_heading or line.is_bold:
+        words = words.removesuffix(".")
+    elif not words.endswith(("s", "description")):  # A lone "action" is the end of a wrapped sentence.
+        return None
+    return _PARTS.get(words.removesuffix("s"))
+
+
+def split_before_attacks(line: Line) -> list[Line]:
+    """The line, or several if attacks have run together on it."""
+    first, *others = _RUN_ON_ATTACK.split(line.text)
+    return [line._replace(text=first), *(Line(line.number, text) for text in others)]
 
 
 def entry_start(line: Line, after_full_stop: bool) -> tuple[str, str] | None:
@@ -85,6 +100,9 @@ def entry_start(line: Line, after_full_stop: bool) -> tuple[str, str] | None:
 
     Unmarked text has only its shape to go by: a few words that are no sentence, where a sentence could begin.
     """
+    unstopped = _UNSTOPPED_ATTACK.match(line.text)
+    if unstopped and (line.is_bold or (after_full_stop and _reads_as_title(unstopped[1].split()))):
+        return unstopped[1], line.text[unstopped.end() :]
     found = _TITLE.match(line.text)
     if not found or (found[3] == ":" and _LABEL.fullmatch(found[1].lower().strip())):
         return None

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_COMMENT = re.compile(r"<!--[^<>]{0,2000}-->")
+_UNSEEN = re.compile(r"<!--[^<>]{0,2000}-->|\x1b\[[\d;]{0,20}m")  # Comments, and a terminal's colours.
 _TAG = re.compile(r"<(/?)([a-z][a-z0-9]{0,15})(?:[ /][^<>\n]{0,500})?>", re.IGNORECASE)
 _BLOCK_TAGS = {"br", "p", "div", "tr", "li", "hr", "table", "dt", "section", "blockquote"}
 _ENTITY = re.compile(r"&#?\w{1,10};")
@@ -76,7 +76,7 @@ def _is_broken_off(line: str, following: str) -> bool:
 
 def _stripped(text: str) -> Iterator[Line]:
     for number, source in enumerate(text.split("\n"), 1):
-        bare = _TAG.sub(_as_markdown, _COMMENT.sub("", source))
+        bare = _TAG.sub(_as_markdown, _UNSEEN.sub("", source))
         bare = _LINK.sub(lambda link: "" if link[1] else link[2], _LAYOUT.sub(" ", bare))
         for piece in _ENTITY.sub(lambda entity: html.unescape(entity[0]), bare).splitlines():
             marked = _MARGIN.sub("", " ".join(piece.split()), count=1)

@@ -33,7 +33,8 @@ class Item:
 
 class Vocabulary:
     def __init__(self, names: Iterable[str]):
-        self._names = {_stems(name): name for name in names}
+        self._spellings = {tuple(_TOKEN.findall(name.lower())): name for name in names}
+        self._names = {tuple(map(_stem, words)): name for words, name in self._spellings.items()}
         owners: dict[tuple[str, ...], set[str]] = {}
         for stems, name in self._names.items():
             for stem in stems:
@@ -50,12 +51,13 @@ class Vocabulary:
             spans = (tuple(stems[at : at + length]) for length in range(_LONGEST_NAME, 0, -1))
             span = next((span for span in spans if span in self._names), ())
             short = None if _is_grammar(words[at]) else self._short.get((stems[at],))
-            tokens.append(self._names[span] if span else short or words[at])
+            as_spelled = self._spellings.get(tuple(words[at : at + len(span)]))  # "Bite" is not "Bites" if both exist.
+            tokens.append((as_spelled or self._names[span]) if span else short or words[at])
             at += len(span) or 1
         return tokens
 
     def is_name(self, token: str) -> bool:
-        return not _is_grammar(token) and self._names.get(_stems(token)) == token
+        return not _is_grammar(token) and self._spellings.get(tuple(_TOKEN.findall(token.lower()))) == token
 
     def is_known(self, token: str) -> bool:
         return _is_grammar(token) or self.is_name(token)
@@ -119,7 +121,3 @@ def alternatives_in(tokens: list[str]) -> list[list[str]]:
 
 def _stem(word: str) -> str:
     return word[:-3] + "f" if word.endswith("ves") else word.removesuffix("s").removesuffix("e")
-
-
-def _stems(name: str) -> tuple[str, ...]:
-    return tuple(_stem(word) for word in _TOKEN.findall(name.lower()))

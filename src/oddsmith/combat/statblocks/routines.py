@@ -129,7 +129,7 @@ class RoutineReader:
         words = old.split()
         stated = next((number(word) for word in words if re.fullmatch(NUMBER, word)), 1)
         replaceable, substitutes = self._named(old), self._named(new)
-        if not ways or not substitutes:
+        if not ways or not substitutes or "and" in new.split():
             raise UnreadableError
         swapped = dict.fromkeys(ways)
         replaceable = replaceable or self._pool("")
