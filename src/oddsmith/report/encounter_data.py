@@ -6,7 +6,7 @@ from typing import Any, TextIO
 
 from oddsmith.combat.encounter import wording
 from oddsmith.combat.encounter.answers import Odds
-from oddsmith.combat.encounter.assessment import Assessment
+from oddsmith.combat.encounter.assessment import Assessment, Assumption
 from oddsmith.combat.encounter.balancing import Balance
 from oddsmith.combat.encounter.experience import rate
 from oddsmith.combat.encounter.model import Encounter
@@ -27,11 +27,8 @@ def assessment_as_json(assessment: Assessment) -> dict[str, Any]:
     return {
         **typical,
         **_styles(encounter, assessment.styles),
-        "matters_most": _plain(most := assessment.matters_most)
-        and {**_plain(most), "title": most and wording.tactic_title(most.side, most.tactic)},
-        "assumptions": [
-            {**_plain(each), "title": wording.tactic_title(each.side, each.tactic)} for each in assessment.assumptions
-        ],
+        "matters_most": assessment.matters_most and _assumption(assessment.matters_most),
+        "assumptions": list(map(_assumption, assessment.assumptions)),
         "assumption_trials": assessment.assumption_trials,
         **about(encounter),
     }
@@ -100,6 +97,10 @@ def _styles(encounter: Encounter, styles: Mapping[str, Odds]) -> dict[str, Any]:
             for style, odds in styles.items()
         },
     }
+
+
+def _assumption(assumption: Assumption) -> dict[str, Any]:
+    return {**_plain(assumption), "title": wording.tactic_title(assumption.side, assumption.tactic)}
 
 
 def _headlines(odds: Odds) -> dict[str, Any]:

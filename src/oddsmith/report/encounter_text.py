@@ -25,7 +25,7 @@ def _percent(share: Share) -> str:
     """What was never seen, or always, is given by the bound of its interval."""
     if share.p == 0:
         return f"<{math.ceil(10_000 * share.high) / 100:.2f}%"
-    return f">{math.floor(10_000 * share.low) / 100:.2f}%" if share.p == 1 else figures.percent(share.p)
+    return f">{math.floor(10_000 * share.low) / 100:.2f}%" if share.p == 1 else figures.percent(Fraction(str(share.p)))
 
 
 def _with_margin(figure: Share | Mean | None) -> str:

@@ -39,6 +39,7 @@ RIDER_KEYS = (
 UNMODELLED_ATTACK_KEYS = tuple(key for key in attack_table.ATTACK_KEYS if key not in ACTION_KEYS)
 UNMODELLED_RIDER_KEYS = tuple(key for key in rider_table.RIDER_KEYS if key not in RIDER_KEYS)
 
+_NEEDS = {"per": "uses", "rounds": "conditions", "repeats": "conditions", "feet": "area"}
 _SPELLINGS = {"paralysed": "paralyzed"}
 _ABILITY_NAMES = {name: short for name, short in attack_table.ABILITIES.items() if short in ABILITIES}
 #: Where an encounter knows more than a turn does: who stands, and what slots are left.
@@ -137,6 +138,9 @@ def _check_action(section: Section) -> None:
         section.forbid(["on_hit"], "an action with a `dc` makes no attack roll")
     else:
         section.forbid(_SAVE_KEYS, "there is no `dc`")
+    for key, needs in _NEEDS.items():
+        if needs not in section:
+            section.forbid([key], f"the action has no `{needs}`")
     if "healing" in section:
         section.forbid(("bonus", "dc", "on_hit", "area", "sustained", "times", *_EFFECT_KEYS), "this action heals")
     else:

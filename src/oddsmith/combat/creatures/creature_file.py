@@ -95,7 +95,8 @@ def read_creature(table: Section, limits: Limits) -> Creature:
         assumptions=tuple(table.texts("assumptions")),
     )
     alike: dict[str, Any] = {key: table.whole(key, 0, 0, MOST_USES) for key in _COUNTS}
-    return replace(creature, **alike | {key: names_among(table, key, _DEFENCE_NAMES) for key in _DEFENCES})
+    alike.update({key: names_among(table, key, _DEFENCE_NAMES) for key in _DEFENCES})
+    return replace(creature, **alike)
 
 
 def _read_actions(
@@ -107,6 +108,8 @@ def _read_actions(
     sections = [*attacks, *table.sections("action", keys)]
     rules = RULES[table.choice("rules", EDITIONS, EDITIONS[0])]
     shared = list(named_features(table, rules))
+    if shared and not any("bonus" in section for section in sections):
+        table.forbid(["features"], "it makes no attack roll")
     actions: list[Action] = []
     ignored: list[Ignored] = []
     brought: list[tuple[dict[str, object], str]] = []

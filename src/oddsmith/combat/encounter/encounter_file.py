@@ -118,7 +118,7 @@ class _Reader:
         for table in self._top.sections("character", (*CREATURE_KEYS, "preset")):
             if "preset" not in table:
                 table.require("level")
-            table.data.setdefault("type", "humanoid")
+                table.data.setdefault("type", "humanoid")
             characters.append(self._creature(table, rules))
         self._catalogue.own[:0] = characters
         party = self._groups(self.holder("party"), "party")

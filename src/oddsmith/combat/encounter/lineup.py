@@ -60,14 +60,18 @@ class Catalogue:
         return self._class_table(name) or as_table(self._creature(name))
 
     def _entries(self, text: str) -> Iterator[str]:
-        """A separator is part of a name where the user has a creature so called."""
+        """A separator is part of a name where there is a creature so called."""
         pieces = _SEPARATOR.split(text)
         while pieces:
             joined = "".join(pieces[:3])
-            taken = 3 if len(pieces) > 2 and bestiary.find(_split_count(joined)[1], self.own) else 1
+            taken = 3 if len(pieces) > 2 and self._is_one_name(_split_count(joined)[1]) else 1
             if entry := " ".join("".join(pieces[:taken]).split()):
                 yield entry
             del pieces[: taken + 1]
+
+    def _is_one_name(self, name: str) -> bool:
+        is_a_form = plain_name(name).endswith(" form")  # As in "Werewolf, Wolf Form".
+        return bool(bestiary.find(name, self.own) or (is_a_form and bestiary.find(name, bestiary.monsters())))
 
     def _count_and_name(self, entry: str) -> tuple[int, str]:
         count, name = (1, entry) if bestiary.find(entry, self.own) else _split_count(entry)

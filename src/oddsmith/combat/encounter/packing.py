@@ -35,10 +35,11 @@ class Resource(NamedTuple):
 
 
 class Packed:
-    """`battle` is for the kernel. The lists are by the kernel's indexes."""
+    """`battles` is for the kernel, and holds the one `battle`. The lists are by the kernel's indexes."""
 
     def __init__(self, encounter: Encounter, tactics: tuple[Tactics, Tactics], seed: int):
-        self.battle: Any = np.zeros(1, _battle_dtype())[0]
+        self.battles = np.zeros(1, _battle_dtype())
+        self.battle: Any = self.battles[0]
         self.creatures = [g.creature for g in (*encounter.party, *encounter.monsters) for _ in range(g.number)]
         self.names = _distinct_names(self.creatures)
         self.party_size = _size(encounter.party)

@@ -15,6 +15,7 @@ from oddsmith.numeric import between, whole
 _OUTCOMES = {k.WON: "win", k.LOST: "tpk", k.STALLED: "stalemate"}
 _ENDINGS = {"win": "The party wins.", "tpk": "The whole party is down.", "stalemate": "Stalemate, at the round limit."}
 _EDGES = {1: " with advantage", 0: "", -1: " with disadvantage"}
+_LEGENDARY = "Legendary action:"
 
 #: Each of these begins a line.
 _OPENINGS = {
@@ -22,7 +23,7 @@ _OPENINGS = {
     Happening.HELPLESS: "{who} is {conditions}, and cannot act.",
     Happening.USES: "{who} uses {move}.",
     Happening.AGAIN: "{who} keeps up {move}.",
-    Happening.LEGENDARY: "{who} takes a legendary action.",
+    Happening.LEGENDARY: _LEGENDARY,
     Happening.STANDS: "{who} stands up.",
     Happening.ESCAPED: "{who} struggles free ({number} against DC {other}).",
     Happening.STILL_HELD: "{who} struggles in vain ({number} against DC {other}).",
@@ -38,6 +39,7 @@ _OPENINGS = {
 }
 #: These go on with it.
 _SEQUELS = {
+    Happening.ONCE_MORE: "Again:",
     Happening.MISS: "{number}{edge} misses {who}.",
     Happening.HIT: "{number}{edge} hits {who}.",
     Happening.CRIT: "{number}{edge} is a crit on {who}.",
@@ -75,7 +77,7 @@ def replay(encounter: Encounter, number: int, *, seed: int = 0, style: str = "ty
     between(whole(number, "The fight's number"), "The fight's number", 1, 10**18)
     packed = Packed(encounter, encounter.tactics_in(style), seed)
     packed.battle["narrating"] = True
-    load_kernel()(packed.battle, number - 1, number)
+    load_kernel()(packed.battles, number - 1, number)
     sums = packed.harvest()
     outcome = next(name for tally, name in _OUTCOMES.items() if sums[tally][0])
     events = packed.battle["events"][: packed.battle["event_count"]].tolist()
@@ -103,6 +105,8 @@ def _lines(encounter: Encounter, packed: Packed, events: list[tuple[int, int, in
                 ranked = sorted(rolls, key=lambda roll: -roll[0])
                 line, rolls = f"Initiative: {', '.join(f'{name} ({roll})' for roll, name in ranked)}.", []
             opening = f"Round {number}"
+        elif what == Happening.USES and line.strip() == _LEGENDARY:
+            line += " " + _sentence(_OPENINGS[what], packed, who, subject, number, other)
         elif what in _OPENINGS:
             opening = "  " + _sentence(_OPENINGS[what], packed, who, subject, number, other)
         elif what != Happening.RIDER or subject not in packed.hit_saves:

@@ -82,7 +82,7 @@ def run(
             if first is None:
                 return
             end = min(first + size, trials)
-            kernel(own.battle, first, end)
+            kernel(own.battles, first, end)
             with lock:
                 sums = [(a + c, b + d) for (a, b), (c, d) in zip(sums, own.harvest(), strict=True)]
                 done += end - first

@@ -5,14 +5,15 @@ from typing import Any, NamedTuple
 
 from oddsmith.documents import Section, plain_name
 
-TARGETS = ("spread", "random", "focused")
+TARGETS = ("spread", "random", "mixed", "focused")
 AREA_TARGETS = ("few", "half", "all")
 HEALS = ("never", "downed", "bloodied")
 PERCENTAGES = ("back_line", "attack_downed", "resources")
 
 
 class Tactics(NamedTuple):
-    targets: str = "random"
+    #: "spread" picks the least hurt, and "focused" the most dangerous for its HP. "mixed" is focused or random.
+    targets: str = "mixed"
     #: The percentage of its turns in which a front-line creature can reach the other back line.
     back_line: int = 25
     #: How many foes an area catches: a number, or a share of those standing as far as its size allows.
@@ -30,11 +31,12 @@ STYLES: Mapping[str, Tactics] = {
     "typical": Tactics(),
     "ruthless": Tactics(targets="focused", back_line=100, area_targets="all", attack_downed=50),
 }
-PARTY_TACTICS = Tactics(targets="focused", attack_downed=0)
+#: The same as typical monsters, so that a mirror match is even.
+PARTY_TACTICS = Tactics()
 
 #: What else a party might plausibly do. Each is tried alone, to see how much the answer rests on it.
 PARTY_ALTERNATIVES: Mapping[str, tuple[Any, ...]] = {
-    "targets": ("random",),
+    "targets": ("random", "focused"),
     "area_targets": ("few", "all"),
     "heal": ("never", "bloodied"),
     "resources": (50,),

@@ -16,6 +16,7 @@ def choose_target(battle: Battle, who: Combatant) -> None:
     """The foe of the highest rank, then of the highest score, then by lot."""
     tactics, foes = battle.sides[who.side], battle.sides[1 - who.side]
     finishes_off = foes.standing < foes.end - foes.first and happens(battle, tactics.attack_downed)
+    focuses = tactics.targets == k.FOCUSED or (tactics.targets == k.MIXED and happens(battle, 50))
     best = (0, 0.0, 0)
     who.target = k.NOBODY
     for index in range(foes.first, foes.end):
@@ -23,7 +24,7 @@ def choose_target(battle: Battle, who: Combatant) -> None:
         rank, score = _rank(who, foe, finishes_off), 0.0
         if rank == 0 or rank < best[0]:
             continue
-        if tactics.targets == k.FOCUSED:
+        if focuses:
             score = foe.threat / max(1, foe.hp)
         elif tactics.targets == k.SPREAD:
             score = foe.hp / foe.most_hp

@@ -45,7 +45,7 @@ ACTION, BONUS_ACTION, NOTHING, LEGENDARY = range(4)
 DAY, SHORT_REST, FIGHT = range(3)
 NO_DAMAGE, HALF_DAMAGE, FULL_DAMAGE = range(3)
 ON_HIT, ON_CRIT, WITH_ADVANTAGE, WITHOUT_DISADVANTAGE, WITH_ADVANTAGE_OR_ALLY = range(5)
-SPREAD, RANDOM, FOCUSED = range(3)
+SPREAD, RANDOM, MIXED, FOCUSED = range(4)
 HEAL_NEVER, HEAL_DOWNED, HEAL_BLOODIED = range(3)
 NO_REST, REST_SHORT, REST_LONG = range(3)
 FEW, HALF, ALL = -1, -2, -3  # How many an area catches, if that is not a number.
@@ -61,7 +61,7 @@ class Happening(IntEnum):
     (SAVED, FAILED, FAILED_OUTRIGHT, RESISTED, DAMAGE, GAINS, LOSES, STANDS, ESCAPED, STILL_HELD) = range(12, 22)
     (DROPS, DIES, ENDURES, DEATH_SAVE, STABLE, HEALED, REGENERATES, RECHARGES, RAGES, SURGES) = range(22, 32)
     (SHIELDS, DODGES, CONCENTRATION_ENDS, REST, IDLE, DEATH_FAILURES) = range(32, 38)
-    (SAVES_AGAIN, WEARS_OFF, STAYS_DOWN) = range(38, 41)
+    (SAVES_AGAIN, WEARS_OFF, STAYS_DOWN, ONCE_MORE) = range(38, 42)
 
 
 class Tally:
@@ -318,6 +318,7 @@ def dtype_of(kind: Any) -> np.dtype[Any]:
             (np.uint8 if item is bool else dtype_of(item), (length,))
         )  # Numba cannot nest an array of bool.
     if kind in (int, float, bool, np.uint64):
-        return np.dtype(kind)
+        scalar: np.dtype[Any] = np.dtype(kind)
+        return scalar
     fields = [(name, dtype_of(hint)) for name, hint in get_type_hints(kind, include_extras=True).items()]
     return np.dtype((np.record, np.dtype(fields, align=True)))

@@ -153,8 +153,9 @@ def _pay(battle: Battle, who: Combatant, move: Move) -> None:
 def _use(battle: Battle, who: Combatant, move: Move, again: bool) -> None:
     if not again:
         _pay(battle, who, move)
-    for _ in range(move.times):
-        note(battle, Happening.AGAIN if again else Happening.USES, who.index, move.index, 0, 0)
+    for repeat in range(move.times):
+        what = Happening.ONCE_MORE if repeat else Happening.AGAIN if again else Happening.USES
+        note(battle, what, who.index, move.index, 0, 0)
         was_up = battle.combatants[who.target].state == k.UP
         if not move.rolls_to_hit:
             roll_dice(battle, move, move.damage, False, 0)
