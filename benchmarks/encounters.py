@@ -1,5 +1,7 @@
 """The encounter simulator: compiled and not, on one core and on two, and its memory as the trials grow."""
 
+from itertools import zip_longest
+
 from harness import Job, measure, row, start_table, times
 
 PARTY = "fighter:5, rogue:5, cleric:5, wizard:5"
@@ -45,8 +47,9 @@ def encounters():
     }
     timings = measure(*(job for _, job in runs.values()))
     rates = [trials / timing.seconds for (trials, _), timing in zip(runs.values(), timings, strict=True)]
-    columns = ("Fights", "A second", "A CPU second", "The first row is faster by", "Peak memory")
+    one_core, two_cores, _, plain, *_ = rates
+    remarks = [f"{times(one_core / plain)} uncompiled", f"{times(two_cores / one_core)} one core"]
+    columns = ("Fights", "A second", "A CPU second", "Peak memory", "Speed")
     start_table("Encounters", "Four level 5 characters against", *columns)
-    for (name, (trials, _)), timing, rate in zip(runs.items(), timings, rates, strict=True):
-        ratio = times(rates[0] / rate) if rate <= rates[0] else f"slower by {times(rate / rates[0])}"
-        row(name, f"{trials:,}", f"{rate:,.0f}", f"{trials / timing.answer:,.0f}", ratio, f"{timing.megabytes:.0f} MB")
+    for (name, (trials, _)), timing, rate, remark in zip_longest(runs.items(), timings, rates, remarks, fillvalue=""):
+        row(name, f"{trials:,}", f"{rate:,.0f}", f"{trials / timing.answer:,.0f}", f"{timing.megabytes:.0f} MB", remark)

@@ -61,8 +61,13 @@ EVERYTHING = Creature(
         ),
         Rider("b", effect="vex", shares="bite"),
     ),
-    line="back", level=4, hit_dice=(Damage(4, 8, 1, ""),), rage=2, rage_damage=3,
-    action_surge=1, assumptions=("It is hungry.",),
+    line="back",
+    level=4,
+    hit_dice=(Damage(4, 8, 1, ""),),
+    rage=2,
+    rage_damage=3,
+    action_surge=1,
+    assumptions=("It is hungry.",),
 )
 
 

@@ -79,6 +79,11 @@ def test_what_never_happened_is_not_shown_as_impossible():
     assert not re.search(r"(?<![\d.])(0\.00|100\.00)%", out)
 
 
+def test_weapons_that_are_not_magical_are_pointed_out_where_it_matters():
+    assert "`magic weapons`" in ask("--party", "fighter:5", "--monsters", "werewolf")
+    assert "`magic weapons`" not in ask("--party", "fighter:6", "--monsters", "werewolf") + ask(DRAGON)
+
+
 def test_a_stalemate_is_reported():
     out = ask("--party", "frog", "--monsters", "frog", "--round-limit", "3")
     assert re.search(r"Stalemate\nkind +<0.96% .* 3.00 +>99.04%", out)

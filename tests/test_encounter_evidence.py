@@ -34,16 +34,26 @@ def against(monsters, party=PARTY, **keys):
 DUELISTS = {
     "plain": {"hp": 70, "ac": 16, "attack": {"bonus": 7, "damage": "2d10+4 slashing"}},
     "champion": {
-        "hp": 44, "ac": 17, "initiative": 3,
+        "hp": 44,
+        "ac": 17,
+        "initiative": 3,
         "attack": {"bonus": 6, "damage": "2d6+2 slashing", "times": 2, "crit_range": 19, "reroll_up_to": 2},
     },
     "troll": {
-        "hp": 50, "ac": 13, "regeneration": 3, "resistance": ["fire"], "save_bonus": 2,
+        "hp": 50,
+        "ac": 13,
+        "regeneration": 3,
+        "resistance": ["fire"],
+        "save_bonus": 2,
         "attack": [{"bonus": 5, "damage": "1d6+2 piercing"}, {"bonus": 4, "damage": "2d6 slashing", "advantage": True}],
     },
     "mage": {"hp": 38, "ac": 14, "initiative": -1, "attack": {"dc": 14, "save": "dex", "damage": "8d6 fire"}},
     "duelist": {
-        "hp": 45, "ac": 17, "initiative": 5, "vulnerability": ["piercing"], "features": ["bless"],
+        "hp": 45,
+        "ac": 17,
+        "initiative": 5,
+        "vulnerability": ["piercing"],
+        "features": ["bless"],
         "attack": {"bonus": 5, "damage": "1d8+2 piercing + 1d4 fire", "times": 2, "mastery": "vex"},
         "rider": {"damage": "2d6", "when": "hit with advantage", "per_turn": 1},
     },
@@ -192,6 +202,12 @@ def test_the_samples_limit_counts_every_run():
     for question in (assess, balance, sweep):
         with pytest.raises(LimitError):
             question(encounter, trials=500)
+
+
+def test_a_trial_that_could_run_for_minutes_is_refused():
+    tireless = foe(zap("200d2-999", times=100), multiattack={"actions": ["zap"] * 100})
+    with pytest.raises(LimitError, match="work"):
+        simulate(fight(hero(), [tireless] * 50, 1000), trials=1)
 
 
 def test_progress_rises_and_can_stop_a_run():

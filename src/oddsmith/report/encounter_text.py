@@ -85,10 +85,12 @@ class EncounterText(Writer):
     def _headline(self, styles: Mapping[str, Odds]) -> list[str]:
         wins = sorted(odds.win for odds in styles.values())
         least, most, typical = map(_percent, (wins[0], wins[-1], styles["typical"].win))
-        span = (
-            f"{least} whatever the tactics" if least == most else f"{least} to {most} by tactics; typically {typical}"
-        )
-        return self.screen.wrap(f"Chance to win: {span}.")
+        if least == most:
+            return self.screen.wrap(f"Chance to win: {least} whatever the tactics.")
+        # A bound that lies beyond the other end would read as a range turned inside out.
+        span = f"{least} or more" if wins[-1].p == 1 and wins[-1].low < wins[0].p else f"{least} to {most}"
+        span = f"{most} or less" if wins[0].p == 0 and wins[0].high > wins[-1].p else span
+        return self.screen.wrap(f"Chance to win: {span} by tactics; typically {typical}.")
 
     def _ratings(self, encounter: Encounter) -> Iterator[str]:
         for fight in encounter.fights:
@@ -101,7 +103,7 @@ class EncounterText(Writer):
     def _details(self, odds: Odds) -> Iterator[str]:
         if len(odds.fights) > 1:
             columns = {
-                "Reached": [_with_margin(stage.reached) for stage in odds.fights],
+                "Reached": ["always", *(_with_margin(stage.reached) for stage in odds.fights[1:])],
                 "Won if reached": [_with_margin(stage.win) for stage in odds.fights],
             }
             yield from [*table("Fight", [stage.name for stage in odds.fights], columns), ""]
@@ -130,7 +132,7 @@ class EncounterText(Writer):
     def _footing(self, encounter: Encounter, style: str) -> Iterator[str]:
         creatures = wording.creatures_in(encounter)
         ignored = [
-            f"{creature.name}: {', '.join(each.name for each in left_out)}"
+            f"{creature.name}: {'; '.join(each.name for each in left_out)}"
             for creature in creatures
             if (left_out := wording.ignored_of(creature))
         ]

@@ -80,7 +80,7 @@ def balance(
         share: Share = getattr(odds_at(value), chance)
         return goal - share.p if chance == "win" else share.p - goal
 
-    others = sum(each.number for each in (*encounter.party, *encounter.monsters)) - group.number
+    others = encounter.size - group.number
     start, most = (group.number, MOST_COMBATANTS - others) if key == "count" else (group.creature.hp, MOST_HP)
     easier, harder = _bracket(lambda value: excess(value) > 0, start, most)
     found = min((value for value in (easier, harder) if 1 <= value <= most), key=lambda value: abs(excess(value)))
@@ -117,8 +117,10 @@ def _stat_named(encounter: Encounter, stat: str) -> tuple[Group, str]:
 
 def _with(encounter: Encounter, group: Group, key: str, value: int) -> Encounter:
     """Only this very group changes, though another fight may have its like."""
-    changed = (
-        group._replace(number=value) if key == "count" else group._replace(creature=replace(group.creature, hp=value))
-    )
+    creature = group.creature
+    if key == "hp" and value != creature.hp:
+        remark = f"Its HP are {value:,} in place of {creature.hp:,}, which the XP rating does not take into account."
+        creature = replace(creature, hp=value, assumptions=(*creature.assumptions, remark))
+    changed = Group(creature, value if key == "count" else group.number)
     fights = (f._replace(monsters=tuple(changed if g is group else g for g in f.monsters)) for f in encounter.fights)
     return encounter._replace(fights=tuple(fights))

@@ -7,7 +7,7 @@ from typing import Any
 
 from oddsmith.combat.creatures.creature_file import CREATURE_KEYS, EDITIONS, read_creature
 from oddsmith.combat.creatures.model import Creature
-from oddsmith.combat.encounter.kernel.layout import MOST_COMBATANTS, MOST_STAGES
+from oddsmith.combat.encounter.kernel.layout import MOST_STAGES
 from oddsmith.combat.encounter.lineup import Catalogue
 from oddsmith.combat.encounter.model import RESTS, SIDES, Encounter, Fight, Group
 from oddsmith.combat.encounter.tactics import Tactics, read_tactics
@@ -54,7 +54,7 @@ def build_encounter(
     reader = _Reader(top, changed, folder, limits)
     rules = reader.holder("rules").choice("rules", EDITIONS, EDITIONS[0])
     reader.learn_creatures(rules)
-    encounter = Encounter(
+    return Encounter(
         reader.party(rules),
         reader.fights(),
         reader.tactics("tactics"),
@@ -63,9 +63,6 @@ def build_encounter(
         reader.holder("round_limit").whole("round_limit", 100, 1, _MOST_ROUNDS),
         limits,
     )
-    if (size := sum(group.number for group in (*encounter.party, *encounter.monsters))) > MOST_COMBATANTS:
-        raise top.error(f"An encounter holds {MOST_COMBATANTS} creatures at most, and this has {size:,}.")
-    return encounter
 
 
 class _Reader:

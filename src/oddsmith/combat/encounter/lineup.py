@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from oddsmith.limits import Limits
 
 _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _COUNTS = {"a": 1, "an": 1} | {word: count for count, word in enumerate(_NUMBER_WORDS, 1)}
-_LONGEST_ENTRY = 300
+_LONGEST_ENTRY, _MOST_ENTRIES = 300, 500
 
 _SEPARATOR = re.compile(r"([,;\n+]| and | & )")
 _COUNT_FIRST = re.compile(rf"(?P<count>-?\d{{1,9}}|{'|'.join(_COUNTS)})(?: ?[x×*])? (?P<name>.+)", re.IGNORECASE)
@@ -40,7 +41,10 @@ class Catalogue:
     def groups(self, texts: Sequence[str], folder: Path | None, is_party: bool = False) -> list[Group]:
         """Files are found from `folder`. With None, naming one is an error."""
         counts = Counter[Creature]()
-        for entry in (entry for text in texts for entry in self._entries(text)):
+        entries = list(islice((entry for text in texts for entry in self._entries(text)), _MOST_ENTRIES + 1))
+        if len(entries) > _MOST_ENTRIES:
+            raise OddsmithError(f"That is more than {_MOST_ENTRIES} names.")
+        for entry in entries:
             count, name = self._count_and_name(entry)
             if is_party and _class_called(name) and not bestiary.find(name, self.own):
                 raise _needs_level(name)

@@ -43,6 +43,10 @@ class Encounter(NamedTuple):
     def monsters(self) -> list[Group]:
         return [group for fight in self.fights for group in fight.monsters]
 
+    @property
+    def size(self) -> int:
+        return sum(group.number for group in (*self.party, *self.monsters))
+
     def tactics_in(self, style: str) -> tuple[Tactics, Tactics]:
         """The party's and the monsters'."""
         if not isinstance(style, str) or style not in STYLES:

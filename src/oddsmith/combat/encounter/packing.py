@@ -55,7 +55,6 @@ class Packed:
         self._plan_count = 0
         self._lasting: list[int] = []
 
-        _check_room(len(self.creatures), k.MOST_COMBATANTS, "creatures")
         for index, creature in enumerate(self.creatures):
             self._add_combatant(index, creature)
         self._add_stages(encounter)

@@ -8,6 +8,7 @@ from oddsmith.combat.creatures.model import Action, Creature, Damage, Ignored
 from oddsmith.combat.creatures.spells import Casting, castings, unmodelled_spells
 
 _CLEARLY_BETTER = 1.25
+_DRAWS_FOR_A_BLOW = 20
 
 
 class Repertoire(NamedTuple):
@@ -25,6 +26,22 @@ def repertoire_of(creature: Creature) -> Repertoire:
 
 def average(damage: Sequence[Damage]) -> float:
     return sum(part.count * (part.sides + 1) / 2 + part.flat for part in damage)
+
+
+def most_draws(creature: Creature, foes: int) -> int:
+    """About the most random numbers that one of its turns could draw, with all else counted as draws too."""
+    riders = sum(_DRAWS_FOR_A_BLOW + _dice_in(rider.damage) for rider in creature.riders)
+    draws = [0]
+    for action in (*creature.actions, *(spell.action for spell in repertoire_of(creature).spells)):
+        dice = _dice_in((*action.damage, *action.miss_damage, *(action.save.damage if action.save else ())))
+        victims = foes if action.area else min(foes, action.targets)
+        draws.append(action.times * victims * (_DRAWS_FOR_A_BLOW + dice + riders))
+    steps = max((len(routine.actions) for routine in (*creature.multiattacks, *creature.legendary)), default=1)
+    return max(draws) * steps * (1 + min(foes, creature.legendary_actions))
+
+
+def _dice_in(damage: Sequence[Damage]) -> int:
+    return sum(part.count for part in damage)
 
 
 def _strength(action: Action) -> float:

@@ -1,13 +1,17 @@
 """Runs trials in chunks on threads. Tallies are whole numbers, so no result depends on who ran which chunk."""
 
+import math
 import os
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, NamedTuple
 
+from oddsmith.combat.encounter.kernel.layout import MOST_COMBATANTS
 from oddsmith.combat.encounter.model import Encounter
 from oddsmith.combat.encounter.packing import Packed
+from oddsmith.combat.encounter.repertoire import most_draws
 from oddsmith.combat.encounter.tactics import Tactics
 from oddsmith.errors import OddsmithError
 from oddsmith.limits import check
@@ -19,6 +23,8 @@ if TYPE_CHECKING:
 Progress = Callable[[float], None]
 
 _CREATURES_IN_A_CHUNK = 5_000
+_QUICK_CHUNK = 0.05  # Seconds.
+_DRAWS_IN_A_STEP = 400
 _MOST_JOBS = 256
 
 
@@ -63,6 +69,13 @@ def check_run(encounter: Encounter, trials: int, seed: int, runs: int = 1) -> No
         raise OddsmithError(
             "There are no monsters.", hint='Name them, as in monsters = "6 goblins" or with --monsters.'
         )
+    if encounter.size > MOST_COMBATANTS:
+        raise OddsmithError(f"An encounter holds {MOST_COMBATANTS} creatures at most, and this has {encounter.size:,}.")
+    # Nothing can stop a trial once it has begun, so the longest that one could be is held to the limit.
+    party, monsters = (sum(group.number for group in side) for side in (encounter.party, encounter.monsters))
+    draws = sum(n * most_draws(creature, monsters) * len(encounter.fights) for creature, n in encounter.party)
+    draws += sum(n * most_draws(creature, party) for creature, n in encounter.monsters)
+    check(encounter.limits, "work", draws * encounter.round_limit / _DRAWS_IN_A_STEP)
 
 
 def run(
@@ -70,25 +83,29 @@ def run(
 ) -> Tallied:
     """`progress` is called on this thread, and can stop the run by raising."""
     packed = Packed(encounter, tactics, seed)
-    kernel, size = load_kernel(), _CREATURES_IN_A_CHUNK // len(packed.creatures)
-    starts, lock, stop = iter(range(0, trials, size)), threading.Lock(), threading.Event()
-    sums, done = packed.harvest(), 0
+    kernel, largest = load_kernel(), _CREATURES_IN_A_CHUNK // encounter.size
+    lock, stop = threading.Lock(), threading.Event()
+    sums, begun, done = packed.harvest(), 0, 0
 
     def work(own: Packed, report: Progress) -> None:
-        nonlocal sums, done
+        nonlocal sums, begun, done
+        size = 1
         while not stop.is_set():
             with lock:
-                first = next(starts, None)
-            if first is None:
+                first, end = begun, min(begun + size, trials)
+                begun = end
+            if first == end:
                 return
-            end = min(first + size, trials)
+            started = time.monotonic()
             kernel(own.battles, first, end)
+            # Chunks grow while they are quick, so that slow fights too report progress and can be interrupted.
+            size = min(4 * size, largest) if time.monotonic() - started < _QUICK_CHUNK else size
             with lock:
                 sums = [(a + c, b + d) for (a, b), (c, d) in zip(sums, own.harvest(), strict=True)]
                 done += end - first
             report(done / trials)
 
-    helpers = min(job_count(jobs), -(-trials // size)) - 1
+    helpers = min(job_count(jobs), math.ceil(trials / largest)) - 1
     with ThreadPoolExecutor(max(1, helpers)) as pool:
         try:
             others = [pool.submit(lambda: work(Packed(encounter, tactics, seed), no_progress)) for _ in range(helpers)]

@@ -12,7 +12,7 @@ PERCENTAGES = ("back_line", "attack_downed", "resources")
 
 
 class Tactics(NamedTuple):
-    #: "spread" picks the least hurt, and "focused" the most dangerous for its HP. "mixed" is focused or random.
+    #: "spread" picks the least hurt, and "focused" the most dangerous for the blows it needs. "mixed" is half random.
     targets: str = "mixed"
     #: The percentage of its turns in which a front-line creature can reach the other back line.
     back_line: int = 25

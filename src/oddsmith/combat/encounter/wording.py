@@ -63,7 +63,7 @@ def warnings(encounter: Encounter) -> list[str]:
     """For the top of an answer: what was left out that could decide the fight."""
     sides = ((encounter.monsters, "deadlier"), (encounter.party, "easier"))
     return [
-        f"The real fight may be much {leaning}. Not modelled for {creature.name}: {', '.join(threats)}."
+        f"The real fight may be much {leaning}. Not modelled for {creature.name}: {'; '.join(threats)}."
         for groups, leaning in sides
         for creature in dict.fromkeys(group.creature for group in groups)
         if (threats := threats_of(creature))
@@ -80,6 +80,14 @@ def rulings(encounter: Encounter) -> Iterator[str]:
     yield "A side that is all at 0 HP has lost. A party that loses is killed; one that wins saves its dying."
     if any(creature.regenerates_from_zero for creature in creatures):
         yield "One who regenerates from 0 HP rises only while an ally stands; after the fight it is finished off."
+    mundane = [
+        creature.name
+        for creature, _ in encounter.party
+        if "magic weapons" not in creature.traits
+        and any(a.bonus is not None and not a.magical for a in creature.actions)
+    ]
+    if mundane and any("nonmagical" in name for c, _ in encounter.monsters for name in (*c.resistance, *c.immunity)):
+        yield f"Without the trait `magic weapons`, which matters here and also stands for silver: {', '.join(mundane)}."
     if any(fight.surprised for fight in encounter.fights):
         yield _SURPRISE[encounter.rules]
     if len(encounter.fights) > 1:

@@ -69,5 +69,6 @@ def _appraise_combatant(battle: Battle, who: Combatant) -> None:
                 move = battle.moves[plan.steps[step]]
                 each = mean_harm(battle, move, foe)
                 harm += each * move.times * min(2, max(move.targets, move.room))
-                who.can_hurt[index] |= each > 0 and move.pool == k.NO_POOL
+                if move.pool == k.NO_POOL:
+                    who.harm_to[index] = max(who.harm_to[index], each)
         who.threat = max(who.threat, plan.thrift * harm / foes)

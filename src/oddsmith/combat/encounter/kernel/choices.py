@@ -25,7 +25,7 @@ def choose_target(battle: Battle, who: Combatant) -> None:
         if rank == 0 or rank < best[0]:
             continue
         if focuses:
-            score = foe.threat / max(1, foe.hp)
+            score = foe.threat * min(1.0, (who.harm_to[index] + 0.1) / max(1, foe.hp))
         elif tactics.targets == k.SPREAD:
             score = foe.hp / foe.most_hp
         merit = (rank, score, roll(battle, _LOTS))
@@ -38,7 +38,7 @@ def _rank(who: Combatant, foe: Combatant, finishes_off: bool) -> int:
     """0 for one who is no target. Those it can hurt come before those it cannot, and the reachable before the rest."""
     if foe.state == k.UP:
         is_in_reach = who.back_line or who.slips_through or not foe.back_line
-        return 1 + int(is_in_reach) + 2 * int(who.can_hurt[foe.index])
+        return 1 + int(is_in_reach) + 2 * int(who.harm_to[foe.index] > 0)
     if foe.state == k.FALLEN:
         return 5 if who.deals & foe.regeneration_stopped_by and not foe.scorched else 0
     return 5 if finishes_off and foe.state != k.DEAD else 0

@@ -218,7 +218,7 @@ class Combatant:
     slot_pools: Annotated[list[int], SLOT_LEVELS]
 
     threat: float  # Its mean damage in a turn.
-    can_hurt: Annotated[list[bool], MOST_COMBATANTS]
+    harm_to: Annotated[list[float], MOST_COMBATANTS]  # The mean damage of its best move at will, to each foe.
 
     hp: int
     state: int
