@@ -274,7 +274,8 @@ def test_memory_held_by_calls_is_limited():
 
 def test_deep_recursion_leaves_the_process_as_it_was():
     before = sys.getrecursionlimit(), threading.active_count()
-    source = 'set "maximum function depth" to 1500 function: f N:n { if N = 1 { result: 0 } result: 1 + [f d2] } output [f d2]'
+    source = "function: f N:n { if N = 1 { result: 0 } result: 1 + [f d2] } output [f d2]"
+    source = 'set "maximum function depth" to 1500 ' + source
     assert table(source)[1499] == Fraction(1, 2**1500)
     assert (sys.getrecursionlimit(), threading.active_count()) == before
 

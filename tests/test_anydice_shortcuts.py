@@ -55,11 +55,11 @@ def test_sorted_rolls_against_every_roll(dice, seen):
         ("function: f R:s { result: #R@R * 1@{1} + 0 * (#R - 1)@R = 100 } output [f 200d100]", (1, 100**200)),
         ("function: f R:s { T: 1 loop X over R { if X > 10 { T: 0 } } result: T } output [f 50d100]", (1, 10**50)),
         (
-            "function: f A:n B:n C:n { result: A > 9000 & B > 9000 & C > 9000 } output [f d10000 (d10000) (d10000)]",
+            "function: f A:n B:n C:n { result: A > 900 & B > 900 & C > 900 } output [f d1000 (d1000) (d1000)]",
             (1, 1000),
         ),
         (
-            'set "maximum function depth" to 99 function: f N:n { if N < 2 { result: N } result: [f N - 1] + [f N - 2] }'
+            'set "maximum function depth" to 99 function: f N:n { if N < 2 { result: N } result: [f N-1] + [f N-2] }'
             "output [f 90] = 2880067194370816120",
             (1, 1),
         ),

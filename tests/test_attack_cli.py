@@ -113,7 +113,7 @@ def test_a_turn_can_come_from_standard_input():
         (SWORD + '[[rider]]\nname = "idle"', ["does nothing"]),
         (SWORD + '[[rider]]\nattack = "épée"', ["needs a limit"]),
         (SWORD + '[[rider]]\ndamage = 1\nduring = "prone"', ["No rider causes"]),
-        (SWORD + '[[rider]]\neffect = "prone"\ndc = 12\nsave = "con"', ["con `save_bonus` is missing"]),
+        (SWORD + '[[rider]]\neffect = "prone"\ndc = 12\nsave = "con"', ["`save_bonus`: It is missing", "con save"]),
         (SWORD + "[target]\ncount = 2", ["Several targets"]),
         (SWORD + "[target]\nhp = 0", ["[target]", "`hp`"]),
         (SWORD + "[target]\nweakness = { fier = 5 }", ["`weakness`", "`fire`"]),

@@ -248,7 +248,7 @@ def test_a_casters_dc_is_a_stat_and_a_missing_save_names_the_foe():
 
     foe = d20_fighter(name="B", save_bonus=0)
     assert sweep(duel_of(caster(10), foe), {"A.dc": [15]})[0].win == solve(duel_of(caster(15), foe)).win
-    with pytest.raises(ValueError, match=r"The duel, B: Its .*`save_bonus` is missing"):
+    with pytest.raises(ValueError, match=r"The duel, B, `save_bonus`: It is missing"):
         duel_of(caster(10), d20_fighter(name="B"))
 
 

@@ -237,7 +237,7 @@ def test_json_has_the_promised_keys():
     (creature,) = json.loads(run("statblock", str(EXAMPLES / "mire-stalker.txt"), "--json").out)["creatures"]
     assert (creature["name"], creature["ac"], creature["hp"]) == ("Mire Stalker", 14, 68)
     assert creature["attacks"][1] == {"name": "Claw", "bonus": 6, "damage": "1d6+4 slashing"}
-    assert (creature["multiattack"], creature["threats"]) == ([["Bite", "Claw", "Claw"]], ["Gulp"])
+    assert (creature["multiattack"], creature["ignored_threats"]) == ([["Bite", "Claw", "Claw"]], ["Gulp"])
     assert set(creature["ignored"]) == {"Reed Cover", "Claw: conditional damage", "Gulp"}
 
 

@@ -1,6 +1,7 @@
 """Reads the files that users write, as their editors save them, with errors that name the file and the key."""
 
 import codecs
+import re
 import sys
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -9,7 +10,7 @@ from difflib import get_close_matches
 from os import PathLike, fspath
 from typing import Any
 
-from oddsmith.errors import OddsmithError, excerpt, printable
+from oddsmith.errors import OddsmithError, Origin, excerpt, printable
 from oddsmith.limits import Limits, check
 from oddsmith.numeric import Number, parse_rate, shown
 
@@ -66,8 +67,11 @@ def parse_toml(text: str, source: str, limits: Limits) -> dict[str, Any]:
             return tomllib.loads(attempt)
         except (ValueError, RecursionError) as error:
             problem = str(error) if isinstance(error, tomllib.TOMLDecodeError) else "A value is too large"
+    line, column = map(int, place.groups()) if (place := re.search(r"line (\d+), column (\d+)\)$", problem)) else (0, 0)
     raise OddsmithError(
         f"{printable(source)} is not valid TOML: {excerpt(problem, 200)}.",
+        source=text,
+        position=sum(len(each) + 1 for each in text.split("\n")[: line - 1]) + column - 1 if line else None,
         hint='Text and dice need quotes, as in damage = "1d8+4". A repeated table needs [[double brackets]].',
     )
 
@@ -127,10 +131,13 @@ class Section:
         return key in self.data
 
     def error(self, message: str, key: str = "", hint: str = "") -> OddsmithError:
-        return OddsmithError(self._located(message, key), hint=hint)
+        return self._located(OddsmithError(message, hint=hint), key)
 
-    def _located(self, message: str, key: str) -> str:
-        return printable(", ".join(filter(None, [self.source, self.place, key and f"`{key}`"]))) + f": {message}"
+    def _located(self, error: OddsmithError, key: str) -> OddsmithError:
+        error.origin = Origin(self.place, key, error.message)
+        where = printable(", ".join(filter(None, [self.source, self.place, key and f"`{key}`"])))
+        error.message = f"{where}: {error.message}" if where else error.message
+        return error
 
     @contextmanager
     def blaming(self, key: str) -> Iterator[None]:
@@ -138,7 +145,7 @@ class Section:
         try:
             yield
         except OddsmithError as error:
-            error.message = self._located(error.message, key)
+            self._located(error, key)
             raise
 
     def require(self, *keys: str) -> None:

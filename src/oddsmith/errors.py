@@ -6,6 +6,14 @@ _CONTEXT = 36
 _JOINERS = "\u200c\u200d"  # Invisible, but part of some scripts and emoji.
 
 
+class Origin(NamedTuple):
+    """The table and the key of a document that an error is about, and its message without them."""
+
+    table: str
+    key: str
+    problem: str
+
+
 class OddsmithError(ValueError):
     """Every refusal. `str()` gives the message, a caret under the place if one is known, and the hint."""
 
@@ -17,6 +25,7 @@ class OddsmithError(ValueError):
         self.position = position
         #: How the work came to this place, innermost step first.
         self.trail: tuple[str, ...] = ()
+        self.origin: Origin | None = None
 
     def __str__(self) -> str:
         pointer = "" if self.position is None else _point_at(self.source, self.position)
@@ -41,6 +50,11 @@ class AmbiguityError(OddsmithError):
     def __init__(self, message: str, *, hint: str = "", meanings: tuple[Meaning, ...] = ()):
         super().__init__(message, hint=hint)
         self.meanings = meanings
+
+
+def missing_extra(who_needs: str, extra: str) -> OddsmithError:
+    hint = f'In the Oddsmith folder, run: pip install ".[{extra}]"'
+    return OddsmithError(f"{who_needs} the extra `{extra}`.", hint=hint)
 
 
 def printable(text: str) -> str:

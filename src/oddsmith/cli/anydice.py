@@ -14,7 +14,7 @@ from oddsmith.cli.output import (
     print_notes,
     save_plot,
 )
-from oddsmith.cli.status import status_shown
+from oddsmith.cli.progress import status_shown
 from oddsmith.documents import read_text
 from oddsmith.errors import OddsmithError, printable
 from oddsmith.report import programs

@@ -42,7 +42,6 @@ _ATTACK_FLAGS = {
     "on_save": "on_save",
     "mastery": "mastery",
 }
-_NO_FILE = "The flags"
 _CHANGES = (
     *("rules", "rounds", "features", "advantage", "disadvantage", "crit_range", "hp", "save_bonus", "count"),
     *("evasion", "resistance", "vulnerability", "immunity", "regeneration"),
@@ -155,20 +154,13 @@ def _turns(options: argparse.Namespace) -> list[Turn]:
             hint="Try: oddsmith attack --bonus 7 --ac 15 --damage 1d8+4",
         )
     try:
-        return [build_turn({"attack": attack}, _NO_FILE, "Damage in a turn", changes, limits)]
+        return [build_turn({"attack": attack}, "The flags", "Damage in a turn", changes, limits)]
     except OddsmithError as error:
-        error.message = _in_terms_of_flags(error.message)
+        if error.origin:  # The quick form is read as a turn file would be, but its errors should name what was typed.
+            _, key, problem = error.origin
+            flag = {"times": "attacks", "count": "targets", "features": "feature"}.get(key, key).replace("_", "-")
+            error.message = f"--{flag}: {problem}" if key else problem
         raise
-
-
-def _in_terms_of_flags(message: str) -> str:
-    """The quick form is read as a turn file would be, but its errors should name what was typed."""
-    place, _, problem = message.partition(": ")
-    if not place.startswith(_NO_FILE):
-        return message
-    key = place.partition("`")[2].partition("`")[0]
-    flag = {"times": "attacks", "count": "targets", "features": "feature"}.get(key, key).replace("_", "-")
-    return f"--{flag}: {problem}" if key else problem
 
 
 def _solve(all_odds: list[TurnOdds], options: argparse.Namespace, text: TurnText) -> None:
@@ -177,7 +169,7 @@ def _solve(all_odds: list[TurnOdds], options: argparse.Namespace, text: TurnText
         plot(results, options)
         print_json(attack_data.turns_as_json(all_odds, options.questions, options.fractions))
     elif options.csv or options.questions:
-        show(results + [attack_data.total_of_rounds(odds) for odds in all_odds if odds.turn.rounds > 1], options)
+        show(attack_data.all_results(all_odds), options)
         print_notes(dict.fromkeys(ruling for odds in all_odds for ruling in odds.rulings))
     else:
         # Worked out first, so that a refusal cannot come halfway down the page.

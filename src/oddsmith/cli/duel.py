@@ -84,7 +84,7 @@ def _solve(duel: Duel, options: argparse.Namespace, text: duels.DuelText) -> Non
     if options.json:
         print_json(document)
     elif options.csv:
-        write_csv(list(filter(None, [length, *duels.hp_results(odds)])), sys.stdout, options.fractions)
+        write_csv(duels.all_results(odds), sys.stdout, options.fractions)
         print_notes([f"Read as: {odds.reading}.", *odds.rulings])
     else:
         print_lines(lines)
@@ -127,7 +127,7 @@ def _replay(duel: Duel, options: argparse.Namespace, text: duels.DuelText) -> No
         raise OddsmithError("--replay gives a story, as text or with --json.")
     fight = replay(duel, options.replay)
     if options.json:
-        print_json({"seed": options.replay, **fight._asdict(), **duels.about(duel)})
+        print_json(duels.replay_as_json(duel, fight, options.replay))
     else:
         story = [row for line in fight.lines for row in text.screen.wrap(line, " " * 6)]
         print_lines([*text.heading(duel, f"one fight, from seed {options.replay}"), *story, *text.rulings(duel)])

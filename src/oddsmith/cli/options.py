@@ -1,15 +1,13 @@
 """Flags that several commands share."""
 
 import argparse
-import random
 from collections.abc import Callable
 
+from oddsmith.core.chance import fresh_seed
 from oddsmith.errors import OddsmithError
 from oddsmith.limits import DEFAULT_LIMITS, Limits, checked
 from oddsmith.notation.syntax.dialects import DIALECTS
 from oddsmith.numeric import parse_whole
-
-_FRESH_SEEDS = 10**9
 
 
 def flag_type(parse: Callable[[str], object]) -> Callable[[str], object]:
@@ -40,13 +38,13 @@ def add_limit_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def limits_from(options: argparse.Namespace) -> Limits:
-    return checked(Limits(**dict(options.limit))) if options.limit else DEFAULT_LIMITS
+def limits_from(options: argparse.Namespace, usual: Limits = DEFAULT_LIMITS) -> Limits:
+    return checked(usual._replace(**dict(options.limit))) if options.limit else usual
 
 
 def seed_from(options: argparse.Namespace) -> int:
     """The seed given, or a fresh one, which is then shown so that the roll can be repeated."""
-    return random.SystemRandom().randrange(_FRESH_SEEDS) if options.seed is None else int(options.seed)
+    return fresh_seed() if options.seed is None else int(options.seed)
 
 
 def _parse_limit(text: str) -> tuple[str, int]:

@@ -1,5 +1,6 @@
-"""Progress of a long solve, on standard error."""
+"""A line on standard error that says how long work is going."""
 
+import shutil
 import sys
 import threading
 import time
@@ -11,37 +12,44 @@ _REDRAW, _NEW_LINE = 0.1, 5.0  # Seconds between updates: at a terminal, and in 
 
 
 @contextmanager
-def progress_shown(label: str = "Solving") -> Iterator[Callable[[float], None]]:
-    """Gives a function to call with the share that is done. At a terminal the line is wiped afterwards."""
-    at_terminal = sys.stderr.isatty()
-    due, shown = time.monotonic() + _PATIENCE, False
+def status_shown(patience: float = 0) -> Iterator[Callable[[str], None]]:
+    """Gives a function to call with the line, as often as is handy. At a terminal the line is wiped afterwards."""
+    at_terminal, room = sys.stderr.isatty(), shutil.get_terminal_size().columns - 1
+    due, widest = time.monotonic() + max(patience, _PATIENCE), 0
 
-    def show(share: float) -> None:
-        nonlocal due, shown
-        if (now := time.monotonic()) >= due:
-            due, shown = now + (_REDRAW if at_terminal else _NEW_LINE), True
-            print(f"{label}: {share:4.0%}", end="\r" if at_terminal else "\n", file=sys.stderr, flush=True)
+    def show(line: str) -> None:
+        nonlocal due, widest
+        if (now := time.monotonic()) < due:
+            return
+        due = now + (_REDRAW if at_terminal else _NEW_LINE)
+        if at_terminal:
+            line = line[:room].ljust(widest)
+            widest = len(line)
+        print(line, end="\r" if at_terminal else "\n", file=sys.stderr, flush=True)
 
     try:
         yield show
     finally:
-        if shown and at_terminal:
-            print(" " * len(f"{label}: 100%"), end="\r", file=sys.stderr, flush=True)
+        if widest:
+            print(" " * widest, end="\r", file=sys.stderr, flush=True)
 
 
 @contextmanager
-def waiting_shown(label: str, patience: float) -> Iterator[None]:
-    """Counts the seconds of a step that cannot tell how far along it is, once it has taken `patience` of them."""
-    at_terminal = sys.stderr.isatty()
+def progress_shown(label: str = "Solving") -> Iterator[Callable[[float], None]]:
+    """Gives a function to call with the share that is done."""
+    with status_shown() as show:
+        yield lambda share: show(f"{label}: {share:4.0%}")
+
+
+@contextmanager
+def waiting_shown(label: str, patience: float = 0) -> Iterator[None]:
+    """Counts the seconds of a step that cannot tell how far along it is."""
     done, start = threading.Event(), time.monotonic()
 
     def count() -> None:
-        pause, line = patience, ""
-        while not done.wait(pause):
-            pause, line = _PATIENCE if at_terminal else _NEW_LINE, f"{label}: {time.monotonic() - start:.0f} s"
-            print(line, end="\r" if at_terminal else "\n", file=sys.stderr, flush=True)
-        if line and at_terminal:
-            print(" " * len(line), end="\r", file=sys.stderr, flush=True)
+        with status_shown(patience) as show:
+            while not done.wait(_REDRAW):
+                show(f"{label}: {time.monotonic() - start:.0f} s")
 
     counter = threading.Thread(target=count)
     counter.start()

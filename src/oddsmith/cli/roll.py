@@ -5,6 +5,7 @@ import sys
 
 from oddsmith.cli.options import add_notation_options, flag_type, limits_from, seed_from
 from oddsmith.cli.output import add_output_options, check_output_options, print_json, print_lines, print_notes, show
+from oddsmith.cli.progress import waiting_shown
 from oddsmith.errors import OddsmithError
 from oddsmith.notation.answers import roll, tally
 from oddsmith.numeric import parse_whole
@@ -33,7 +34,8 @@ def run(options: argparse.Namespace) -> None:
     text, seed, limits = " ".join(word.strip() for word in options.words), seed_from(options), limits_from(options)
     wants_summary = options.questions or options.csv or options.fractions or options.all_rows or options.plot
     if options.times is not None and (options.times != 1 or wants_summary):
-        totals = tally(text, options.times, options.dialect, seed, limits=limits)
+        with waiting_shown("Rolling"):
+            totals = tally(text, options.times, options.dialect, seed, limits=limits)
         show([Result.of(totals, Sample(options.times, seed))], options)
     elif wants_summary:
         raise OddsmithError("One roll has no distribution to show.", hint="Add -n 100000, or use `oddsmith odds`.")

@@ -13,6 +13,7 @@ from oddsmith.notation.roller import Roller, value_of
 from oddsmith.notation.solving.solver import Solver
 from oddsmith.notation.spelling import spell
 from oddsmith.notation.syntax.building import chain, signed
+from oddsmith.notation.syntax.chat import Ignoring
 from oddsmith.notation.syntax.reading import Reading, read
 from oddsmith.notation.tree import Call, Chain, Constant, Dice, Group, Label, Node, is_random
 
@@ -52,7 +53,7 @@ class Amount(NamedTuple):
 def parse_amount(text: str, limits: Limits) -> tuple[Amount, tuple[str, ...]]:
     """The amount, and any notes on how its notation was read."""
     reading = read(text, None, limits)
-    if any(note.startswith("Ignored") for note in reading.notes):
+    if any(isinstance(note, Ignoring) for note in reading.notes):
         raise OddsmithError(f"Part of `{excerpt(text)}` would be ignored.", hint="Give only dice and numbers here.")
     dice, flat = [], 0
     for sign, term in _terms("+", reading.tree):

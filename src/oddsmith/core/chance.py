@@ -106,3 +106,8 @@ def generator_for(rng: random.Random | None = None, seed: int | None = None) -> 
     if not isinstance(rng, random.Random):
         raise OddsmithError(f"rng must be a random.Random, not {shown(rng)}.")
     return rng
+
+
+def fresh_seed() -> int:
+    """A seed that is short enough to type again."""
+    return random.SystemRandom().randrange(10**9)

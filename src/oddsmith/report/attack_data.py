@@ -26,6 +26,11 @@ def total_of_rounds(odds: TurnOdds) -> Result:
     return Result(f"{odds.turn.name} over {rounds} rounds", odds.total(rounds), odds.reading)
 
 
+def all_results(all_odds: Sequence[TurnOdds]) -> list[Result]:
+    """Each turn's damage, and then the totals of those that last several rounds."""
+    return [*map(result_of, all_odds), *(total_of_rounds(odds) for odds in all_odds if odds.turn.rounds > 1)]
+
+
 def rounds_shown(odds: TurnOdds) -> int:
     """Enough to cover the plan, to see the mean settle, and for the target to be nearly sure to drop."""
     last = odds.turn.rounds

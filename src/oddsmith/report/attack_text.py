@@ -10,8 +10,9 @@ from oddsmith.combat.attack.questions import Found, Sweep
 from oddsmith.combat.attack.rulings import describe
 from oddsmith.errors import excerpt
 from oddsmith.report.attack_data import mean_title, rounds_shown, sweep_status
+from oddsmith.report.blocks import Listing, Printable, Sentences, Table
 from oddsmith.report.screen import GAP, aligned, side_by_side
-from oddsmith.report.writer import LONGEST_NAME, Writer, table
+from oddsmith.report.writer import LONGEST_NAME, Writer
 
 _MOST_ROUND_ROWS = 14
 _ROLL_COLUMNS = {"fumble": "Critical miss", "miss": "Miss", "hit": "Hit", "crit": "Crit"}
@@ -20,25 +21,17 @@ _SAVE_COLUMNS = {"fumble": "Critical save", "miss": "Saved", "hit": "Failed", "c
 
 class TurnText(Writer):
     def details(self, odds: TurnOdds, heading: bool) -> Iterator[str]:
-        sections = [
-            self.screen.wrap(f"== {odds.turn.name} ==") if heading else [],
-            list(self._attacks(odds, is_save=False)),
-            list(self._attacks(odds, is_save=True)),
-            list(self._sources(odds)),
-            self.listed("Best play", odds.best_play),
-            list(self._area(odds) if odds.turn.is_area else self._rounds(odds)),
-        ]
-        for lines in filter(None, sections):
-            yield from ["", *lines]
+        return self.spaced([Sentences([f"== {odds.turn.name} =="] * heading), *self.blocks(odds)])
+
+    def blocks(self, odds: TurnOdds) -> Iterator[Printable]:
+        yield from self._attacks(odds, is_save=False)
+        yield from self._attacks(odds, is_save=True)
+        yield from self._sources(odds)
+        yield Listing("Best play", odds.best_play)
+        yield from self._area(odds) if odds.turn.is_area else self._rounds(odds)
 
     def rulings(self, all_odds: Sequence[TurnOdds]) -> Iterator[str]:
-        """Each once, with the turns that it is for unless it is for all."""
-        holders: dict[str, list[str]] = {}
-        for odds in all_odds:
-            for ruling in odds.rulings:
-                holders.setdefault(ruling, []).append(odds.turn.name)
-        lines = [r if len(names) == len(all_odds) else f"{', '.join(names)}: {r}" for r, names in holders.items()]
-        yield from ["", *self.listed("Rulings", lines)]
+        return self.spaced([rulings_of(all_odds)])
 
     def sweep(self, sweep: Sweep) -> Iterator[str]:
         turns = [row[0].turn for row in sweep.odds]
@@ -97,7 +90,7 @@ class TurnText(Writer):
         yield from self.screen.wrap(f"{odds.turn.name}: {answer} ({'cut off' if odds.damage.cut else 'exact'}).")
         yield from self.screen.wrap(f"{GAP}Read as  {odds.reading}", " " * 11)
 
-    def _attacks(self, odds: TurnOdds, is_save: bool) -> Iterator[str]:
+    def _attacks(self, odds: TurnOdds, is_save: bool) -> Iterator[Printable]:
         attacks = [attack for attack in odds.attacks if attack.is_save == is_save]
         columns = {
             title: [self.chance(getattr(attack, field)) for attack in attacks]
@@ -107,9 +100,9 @@ class TurnText(Writer):
         if not is_save and "Crit" in columns:
             columns["Hit or crit"] = [self.chance(attack.hit + attack.crit) for attack in attacks]
         if attacks:
-            yield from table("Save against" if is_save else "Attack", [attack.name for attack in attacks], columns)
+            yield Table("Save against" if is_save else "Attack", [attack.name for attack in attacks], columns)
 
-    def _sources(self, odds: TurnOdds) -> Iterator[str]:
+    def _sources(self, odds: TurnOdds) -> Iterator[Printable]:
         sources = odds.sources
         total = sum(source.mean for source in sources)
         if len(sources) > 1:
@@ -118,9 +111,9 @@ class TurnText(Writer):
                 "Share": [figures.percent(s.mean / total) if s.mean > 0 and total else "-" for s in sources],
                 "Used in a turn": [self.chance(source.chance) for source in sources],
             }
-            yield from table("Source", [source.name for source in sources], columns)
+            yield Table("Source", [source.name for source in sources], columns)
 
-    def _rounds(self, odds: TurnOdds) -> Iterator[str]:
+    def _rounds(self, odds: TurnOdds) -> Iterator[Printable]:
         hp, last = odds.turn.target.hp, rounds_shown(odds)
         numbers, means = list(range(1, last + 1)), odds.means(last)
         if last > _MOST_ROUND_ROWS:
@@ -129,7 +122,7 @@ class TurnText(Writer):
             columns = {"Mean damage": [self.mean(means[number - 1]) for number in numbers]}
             if hp:
                 columns["Dropped by then"] = [self.chance(odds.dropped_by(number)) for number in numbers]
-            yield from [*table("Round", list(map(str, numbers)), columns), ""]
+            yield Table("Round", list(map(str, numbers)), columns)
         lines = [f"Mean per round: {self.mean(means[0])}"]
         if len({*means, odds.long_run_mean}) > 1:
             lines = [f"Mean per round: {self.mean(means[0])} at first, {self.mean(odds.long_run_mean)} in the long run"]
@@ -143,19 +136,29 @@ class TurnText(Writer):
             lines.append(f"Mean rounds to drop the target: {self.mean(rounds)}{how}")
             share = figures.percent(overkill / damage)
             lines.append(f"Overkill in its last round: {self.mean(overkill)}, or {share} of all damage")
-        for line in lines:
-            yield from self.screen.wrap(line)
+        yield Sentences(lines)
 
-    def _area(self, odds: TurnOdds) -> Iterator[str]:
+    def _area(self, odds: TurnOdds) -> Iterator[Printable]:
         if odds.turn.target.hp:
             dropped = odds.dropped
             columns = {
                 "Exactly": [self.chance(chance) for chance in dropped.values()],
                 "At least": [self.chance(dropped.at_least(number)) for number in dropped],
             }
-            yield from [*table("Targets dropped", list(map(str, dropped)), columns), ""]
-            yield f"Mean dropped: {self.mean(dropped.mean())}"
-            yield f"Mean overkill: {self.mean(odds.overkill)}"
+            yield Table("Targets dropped", list(map(str, dropped)), columns)
+            yield Sentences(
+                [f"Mean dropped: {self.mean(dropped.mean())}", f"Mean overkill: {self.mean(odds.overkill)}"]
+            )
+
+
+def rulings_of(all_odds: Sequence[TurnOdds]) -> Listing:
+    """Each once, with the turns that it is for unless it is for all."""
+    holders: dict[str, list[str]] = {}
+    for odds in all_odds:
+        for ruling in odds.rulings:
+            holders.setdefault(ruling, []).append(odds.turn.name)
+    lines = [r if len(names) == len(all_odds) else f"{', '.join(names)}: {r}" for r, names in holders.items()]
+    return Listing("Rulings", lines)
 
 
 def _leading(names: Sequence[str], leaders: Sequence[int]) -> str:

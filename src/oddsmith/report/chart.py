@@ -11,7 +11,7 @@ from oddsmith.core.bins import Row, rows_of, usual_range
 from oddsmith.errors import excerpt, printable
 from oddsmith.report.result import Result
 
-_SCHEMA = "https://vega.github.io/schema/vega-lite/v5.json"
+_SCHEMA = "https://vega.github.io/schema/vega-lite/v6.json"
 _MOST_POINTS = 600
 _MOST_POINTS_IN_ALL = 6000
 _MOST_BARS = 60
@@ -37,15 +37,17 @@ def chart_spec(results: Sequence[Result], view: str = "normal") -> dict[str, Any
     totals = sorted({point["total"] for point in points})
     whole = all(float(total).is_integer() for total in totals)
     encoding: dict[str, Any] = {"x": x_axis("total", results[0].title, whole), **_chance_channels(view)}
-    mark: dict[str, Any]
+    marks: dict[str, Any]
     if len(results) == 1:
         gaps = [later - earlier for earlier, later in pairwise(totals)]
         slots = (totals[-1] - totals[0]) / min(gaps) + 1 if gaps else 1
-        mark = {"type": "bar", "color": _COLOURS[0], "size": {"expr": f"clamp(0.8 * width / {slots}, 1, 40)"}}
+        marks = {
+            "mark": {"type": "bar", "color": _COLOURS[0], "size": {"expr": f"clamp(0.8 * width / {slots}, 1, 40)"}}
+        }
     else:
-        mark = {"type": "line", "point": len(totals) <= _MOST_BARS}
+        marks = {"layer": line_layers(len(totals) <= _MOST_BARS)}
         encoding |= told_apart("roll", names)
-    chart = {"data": {"values": points}, "mark": mark, "encoding": encoding}
+    chart = {"data": {"values": points}, "encoding": encoding, **marks}
     return framed(names, _captions(results, names) + remarks, chart)
 
 
@@ -63,7 +65,7 @@ def _transposed_spec(results: Sequence[Result]) -> dict[str, Any]:
         **_chance_channels("normal"),
         **told_apart("outcome", [row.name for row in rows]),
     }
-    chart = {"data": {"values": points}, "mark": {"type": "line", "point": True}, "encoding": encoding}
+    chart = {"data": {"values": points}, "layer": line_layers(), "encoding": encoding}
     return framed(names, _captions(results, names), chart)
 
 
@@ -111,16 +113,34 @@ def _chance_channels(view: str) -> dict[str, Any]:
 def _points(results: Sequence[Result], names: list[str], view: str) -> tuple[list[dict[str, Any]], list[str]]:
     dists = [result.dist for result in results]
     rows = rows_of(dists, max(_MOST_BARS, min(_MOST_POINTS, _MOST_POINTS_IN_ALL // len(results))))
-    low, high = usual_range(dists) if len(rows) > _MOST_BARS else (rows[0].first, rows[-1].last)
+    has_tails = len(rows) > _MOST_BARS or any(dist.cut for dist in dists)
+    low, high = usual_range(dists) if has_tails else (rows[0].first, rows[-1].last)
     shown = [row for row in rows if low <= row.first <= high] or rows
     remarks = ["Tails of less than 0.005% are left out."] * (len(shown) < len(rows))
     remarks += ["Each point sums a range of totals."] * any(row.first != row.last for row in shown)
-    return [
-        _point(name, row, weight, result, view)
-        for index, (name, result) in enumerate(zip(names, results, strict=True))
-        for row, weight in zip(rows, result.in_view([row.weights[index] for row in rows], view), strict=True)
-        if row.weights[index] and shown[0].first <= row.first <= shown[-1].first
-    ], remarks
+    points = []
+    for index, (name, result) in enumerate(zip(names, results, strict=True)):
+        own = _with_gaps([row._replace(weights=(row.weights[index],)) for row in rows])
+        weights = result.in_view([row.weights[0] for row in own], view)
+        points += [
+            _point(name, row, weight, result, view)
+            for row, weight in zip(own, weights, strict=True)
+            if shown[0].first <= row.first <= shown[-1].first and (row.weights[0] or len(results) > 1)
+        ]
+    return points, remarks
+
+
+def _with_gaps(rows: list[Row]) -> list[Row]:
+    """One result's rows, with an empty one at each end of a gap, so that no line runs over totals that cannot occur."""
+    filled = [row for row in rows if row.weights[0]]
+    if any(row.first != row.last for row in rows):
+        return [row for row in rows if filled[0].first <= row.first <= filled[-1].first]
+    step = min((later.first - earlier.first for earlier, later in pairwise(filled)), default=0)
+    spaced = filled[:1]
+    for earlier, later in pairwise(filled):
+        ends = sorted({earlier.first + step, later.first - step}) if later.first - earlier.first >= 2 * step else []
+        spaced += [*(Row(end, end, (0,)) for end in ends), later]
+    return spaced
 
 
 def _point(name: str, row: Row, weight: int, result: Result, view: str = "normal") -> dict[str, Any]:
@@ -137,13 +157,14 @@ def _point(name: str, row: Row, weight: int, result: Result, view: str = "normal
 
 def framed(names: list[str], captions: list[str], chart: dict[str, Any]) -> dict[str, Any]:
     """The chart, under a title and the captions that say what it shows."""
-    lines = [
+    subtitle = [
         line
         for caption in captions
         for line in textwrap.wrap(printable(caption), _CAPTION_WIDTH, max_lines=_CAPTION_LINES, placeholder=" ...")
     ]
-    title = {"text": excerpt(" against ".join(names), 80), "subtitle": lines, "anchor": "start"}
-    return {"$schema": _SCHEMA, "title": title, "width": 640, "height": 320, **chart}
+    title = {"text": excerpt(" against ".join(names), 80), "subtitle": subtitle, "anchor": "start"}
+    config = {"legend": {"labelLimit": 400, "columns": 3}}
+    return {"$schema": _SCHEMA, "title": title, "width": 640, "height": 320, "config": config, **chart}
 
 
 def x_axis(field: str, title: str, whole: bool) -> dict[str, Any]:
@@ -157,8 +178,18 @@ def x_axis(field: str, title: str, whole: bool) -> dict[str, Any]:
 
 
 def coloured_by(field: str, names: list[str]) -> dict[str, Any]:
-    legend = {"title": None, "orient": "bottom", "labelLimit": 400, "columns": 3}
+    legend = {"title": None, "orient": "bottom"}
     return {"field": field, "sort": names, "scale": {"range": _COLOURS}, "legend": legend}
+
+
+def line_layers(with_points: bool = True) -> list[dict[str, Any]]:
+    """Layers for a line chart. Its points are too small to point at, so each has a larger, unseen target."""
+    mute = {"tooltip": {"value": None}}  # A line would show its first point's values all along it.
+    return [
+        {"mark": "line", "encoding": mute},
+        {"mark": {"type": "circle", "opacity": 1, "size": 30 if with_points else 6}, "encoding": mute},
+        {"mark": {"type": "circle", "opacity": 0, "size": 700 if with_points else 200, "aria": False}},
+    ]
 
 
 def told_apart(field: str, names: list[str]) -> dict[str, Any]:
@@ -166,7 +197,9 @@ def told_apart(field: str, names: list[str]) -> dict[str, Any]:
     channels = {"color": coloured_by(field, names)}
     if len(names) > len(_COLOURS):
         dashes = [_DASHES[index // len(_COLOURS) % len(_DASHES)] for index in range(len(names))]
-        channels["strokeDash"] = channels["color"] | {"scale": {"range": dashes}}
+        channels["strokeDash"] = channels["color"] | {"scale": {"range": dashes}, "legend": None}
+        as_drawn = {"symbolDash": {"expr": "scale('strokeDash', datum.value)"}, "symbolSize": 500}
+        channels["color"]["legend"] |= {"symbolType": "stroke", "symbolStrokeWidth": 3, **as_drawn}
     return channels
 
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from oddsmith.errors import OddsmithError, excerpt
+from oddsmith.errors import OddsmithError, excerpt, missing_extra
 from oddsmith.report.files import write_whole
 
 _FORMATS = (".png", ".svg", ".html")
@@ -36,6 +36,11 @@ def save_chart(spec: dict[str, Any], file: str) -> None:
     write_whole(path, _rendered(spec, path.suffix.lower()))
 
 
+def chart_script() -> str:
+    """Vega, Vega-Lite and `vegaEmbed`, as one script."""
+    return str(_converter().javascript_bundle())
+
+
 def _rendered(spec: dict[str, Any], suffix: str) -> bytes:
     converter = _converter()
     match suffix:
@@ -44,14 +49,12 @@ def _rendered(spec: dict[str, Any], suffix: str) -> bytes:
         case ".svg":
             return str(converter.vegalite_to_svg(spec, allowed_base_urls=[])).encode()
     # With no `<` left in it, a label cannot end the script that holds it.
-    return _PAGE.format(script=converter.javascript_bundle(), spec=json.dumps(spec).replace("<", "\\u003c")).encode()
+    return _PAGE.format(script=chart_script(), spec=json.dumps(spec).replace("<", "\\u003c")).encode()
 
 
 def _converter() -> Any:
     try:
         import vl_convert
     except ImportError:
-        raise OddsmithError(
-            "Charts need the extra `plot`.", hint='In the Oddsmith folder, run: pip install ".[plot]"'
-        ) from None
+        raise missing_extra("Charts need", "plot") from None
     return vl_convert

@@ -11,7 +11,7 @@ from oddsmith.combat.duel.model import EXCHANGE, Duel
 from oddsmith.combat.duel.questions import Balance, Gain, Point
 from oddsmith.errors import excerpt
 from oddsmith.numeric import Number
-from oddsmith.report.chart import coloured_by, distinct_names, framed, x_axis
+from oddsmith.report.chart import coloured_by, distinct_names, framed, line_layers, x_axis
 from oddsmith.report.data import as_cell, json_number
 from oddsmith.report.duels import IN_FLOATS
 from oddsmith.report.writer import table
@@ -37,12 +37,14 @@ class Answer(NamedTuple):
 
 def balance_answer(duel: Duel, found: Balance, target: Number) -> Answer:
     swept = sweep_answer(duel, [found.stat], found.neighbours)
-    owner, goal = found.stat.rpartition(".")[0], f"{figures.outcome(100 * target)}%"
-    sentences = [f"{found.stat} = {found.value} brings {owner} nearest to {goal}: {figures.percent(found.win)}."]
-    if not found.reached:
-        sentences.insert(0, f"No {found.stat} in reach gives {owner} {goal}.")
     data = {**found._asdict(), "target": float(target), "neighbours": list(map(_point, found.neighbours))}
-    return swept._replace(name="balance", data=data, lines=[*sentences, "", *swept.lines])
+    return swept._replace(name="balance", data=data, lines=[*balance_lines(found, target), "", *swept.lines])
+
+
+def balance_lines(found: Balance, target: Number) -> list[str]:
+    owner, goal = found.stat.rpartition(".")[0], f"{figures.outcome(100 * target)}%"
+    nearest = f"{found.stat} = {found.value} brings {owner} nearest to {goal}: {figures.percent(found.win)}."
+    return [nearest] if found.reached else [f"No {found.stat} in reach gives {owner} {goal}.", nearest]
 
 
 def sensitivity_answer(duel: Duel, gains: Sequence[Gain]) -> Answer:
@@ -132,7 +134,7 @@ def _line_chart(duel: Duel, stat: str, names: list[str], points: Sequence[Point]
         "color": coloured_by("fighter", names),
         "tooltip": [{"field": field} for field in ("fighter", "value", "wins")],
     }
-    return _framed(duel, {"data": {"values": values}, "mark": {"type": "line", "point": True}, "encoding": encoding})
+    return _framed(duel, {"data": {"values": values}, "layer": line_layers(), "encoding": encoding})
 
 
 def _heat_map(
@@ -153,7 +155,9 @@ def _heat_map(
     colour = {"field": "chance", "type": "quantitative", "title": title, "scale": scale, "legend": _PERCENT_AXIS}
     layers: list[dict[str, Any]] = [{"mark": "rect", "encoding": {"color": colour, "tooltip": {"field": "wins"}}}]
     if len(values) <= _MOST_LABELLED_CELLS:
-        layers.append({"mark": {"type": "text", "fontSize": 10}, "encoding": {"text": {"field": "wins"}}})
+        layers.append(
+            {"mark": {"type": "text", "fontSize": 10, "color": "black"}, "encoding": {"text": {"field": "wins"}}}
+        )
     return _framed(duel, {"data": {"values": values}, "encoding": encoding, "layer": layers})
 
 

@@ -7,12 +7,14 @@ from oddsmith import figures
 from oddsmith.combat.duel import wording
 from oddsmith.combat.duel.answers import DuelOdds
 from oddsmith.combat.duel.model import EXCHANGE, Duel
+from oddsmith.combat.duel.replaying import Replay
 from oddsmith.core.dist import Dist
 from oddsmith.report import text
+from oddsmith.report.blocks import Printable, Sentences, Table
 from oddsmith.report.data import as_json, with_numbers
 from oddsmith.report.result import Result
 from oddsmith.report.screen import GAP
-from oddsmith.report.writer import Writer, table
+from oddsmith.report.writer import Writer
 
 IN_FLOATS = "solved in floating point, not sampled"
 
@@ -34,6 +36,10 @@ def hp_results(odds: DuelOdds) -> list[Result | None]:
     ]
 
 
+def all_results(odds: DuelOdds) -> list[Result]:
+    return list(filter(None, [length_result(odds), *hp_results(odds)]))
+
+
 def _result(odds: DuelOdds, label: str, dist: Dist[Any] | None, title: str, in_floats: bool) -> Result | None:
     return None if dist is None else Result(label, dist, odds.reading, in_floats=in_floats, title=title)
 
@@ -41,6 +47,10 @@ def _result(odds: DuelOdds, label: str, dist: Dist[Any] | None, title: str, in_f
 def about(duel: Duel, exact: bool = False) -> dict[str, Any]:
     """What every JSON answer about a duel says of itself."""
     return {"exact": exact, "reading": wording.describe(duel), "rulings": wording.rulings(duel)}
+
+
+def replay_as_json(duel: Duel, fight: Replay, seed: int) -> dict[str, Any]:
+    return {"seed": seed, **fight._asdict(), **about(duel)}
 
 
 def duel_as_json(odds: DuelOdds, fractions: bool) -> dict[str, Any]:
@@ -71,8 +81,21 @@ class DuelText(Writer):
 
     def odds(self, odds: DuelOdds, all_rows: bool) -> Iterator[str]:
         duel = odds.duel
+        yield from list(self.heading(duel, "exact, but for the chart of lengths" if odds.exact else IN_FLOATS))[:-1]
+        yield from self.spaced(self.blocks(odds))
+        if length := length_result(odds):
+            yield from ["", *text.chart([length], self.screen, all_rows=all_rows, most_rows=22)]
+        for result in filter(None, hp_results(odds)):
+            yield from [
+                "",
+                *self.screen.wrap(result.label),
+                *text.chart([result], self.screen, all_rows=all_rows, most_rows=14),
+            ]
+        yield from self.rulings(duel)
+
+    def blocks(self, odds: DuelOdds) -> Iterator[Printable]:
+        duel = odds.duel
         names = [fighter.name for fighter in duel.fighters]
-        yield from self.heading(duel, "exact, but for the chart of lengths" if odds.exact else IN_FLOATS)
         gains = [first - second for first, second in zip(odds.win_if_first, odds.win_if_second, strict=True)]
         columns = {
             "Wins": list(map(figures.percent, odds.win)),
@@ -81,7 +104,7 @@ class DuelText(Writer):
             "If second": list(map(figures.percent, odds.win_if_second)),
             "First is worth": [f"{figures.signed(100 * gain)} points" for gain in gains],
         }
-        yield from [*table("Fighter", names, columns), ""]
+        yield Table("Fighter", names, columns)
         lines = [f"{name} wins: {self.chance(win)}" for name, win in zip(names, odds.win, strict=True) if odds.exact]
         if odds.mean_exchanges is None:
             lines.append(f"Draw: {self.chance(odds.draw)}, where the fight never ends, or all but never")
@@ -96,14 +119,4 @@ class DuelText(Writer):
             lines.append(
                 f"The chart has no rows for the longest {figures.percent(length.dist.cut - odds.draw)} of fights."
             )
-        for line in lines:
-            yield from self.screen.wrap(line)
-        if length:
-            yield from ["", *text.chart([length], self.screen, all_rows=all_rows, most_rows=22)]
-        for result in filter(None, hp_results(odds)):
-            yield from [
-                "",
-                *self.screen.wrap(result.label),
-                *text.chart([result], self.screen, all_rows=all_rows, most_rows=14),
-            ]
-        yield from self.rulings(duel)
+        yield Sentences(lines)

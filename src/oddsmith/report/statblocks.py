@@ -9,6 +9,7 @@ from oddsmith.combat.creatures.dice_text import damage_text
 from oddsmith.combat.creatures.model import ABILITIES, Action, Creature, Rider, Routine, Save, Spell, Spellcasting
 from oddsmith.combat.creatures.writing import as_table
 from oddsmith.errors import printable
+from oddsmith.report.blocks import Listing, Printable
 from oddsmith.report.screen import GAP, Screen
 
 
@@ -30,7 +31,7 @@ def _creature_as_json(creature: Creature) -> dict[str, Any]:
         ],
         "multiattack": [list(routine.actions) for routine in creature.multiattacks],
         "ignored": [each.name for each in creature.ignored],
-        "threats": [each.name for each in creature.ignored if each.threat],
+        "ignored_threats": [each.name for each in creature.ignored if each.threat],
         "table": as_table(creature),
     }
 
@@ -55,16 +56,7 @@ def as_text(creatures: Sequence[Creature], screen: Screen) -> Iterator[str]:
         yield from screen.wrap(_heading(creature))
         for line in _facts(creature):
             yield from screen.wrap(GAP + line, GAP * 3)
-        lists = {
-            "Actions": [*_routines(creature), *map(_action, creature.actions), *map(_rider, creature.riders)]
-            or ["none"],
-            f"Legendary actions, {creature.legendary_actions} a round": list(map(_legendary, creature.legendary)),
-            "Spells": list(map(_spellcasting, creature.spellcasting)),
-            "Not modelled, and could decide a fight": [each.name for each in creature.ignored if each.threat],
-            "Not modelled": [each.name for each in creature.ignored if not each.threat],
-            "Assumptions": list(creature.assumptions),
-        }
-        for title, items in lists.items():
+        for title, items in _listings(creature):
             yield from [GAP + title] * bool(items)
             for item in items:
                 yield from screen.wrap(f"{GAP * 2}- {item}", GAP * 3)
@@ -73,6 +65,22 @@ def as_text(creatures: Sequence[Creature], screen: Screen) -> Iterator[str]:
         yield ""
         warning = f" For {threatening:,} of them, a main threat is not modelled." * bool(threatening)
         yield from screen.wrap(f"Read {len(creatures):,} creatures.{warning}")
+
+
+def blocks(creature: Creature) -> list[Printable]:
+    return [Listing(_heading(creature), list(_facts(creature))), *_listings(creature)]
+
+
+def _listings(creature: Creature) -> list[Listing]:
+    actions = [*_routines(creature), *map(_action, creature.actions), *map(_rider, creature.riders)]
+    return [
+        Listing("Actions", actions or ["none"]),
+        Listing(f"Legendary actions, {creature.legendary_actions} a round", list(map(_legendary, creature.legendary))),
+        Listing("Spells", list(map(_spellcasting, creature.spellcasting))),
+        Listing("Not modelled, and could decide a fight", [each.name for each in creature.ignored if each.threat]),
+        Listing("Not modelled", [each.name for each in creature.ignored if not each.threat]),
+        Listing("Assumptions", list(creature.assumptions)),
+    ]
 
 
 def _heading(creature: Creature) -> str:

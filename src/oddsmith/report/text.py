@@ -24,7 +24,7 @@ def report(results: Sequence[Result], screen: Screen, fractions: bool = False, a
         yield from _summary(result, f"{_letter(index)}: " if len(results) > 1 else "", screen, fractions)
         yield ""
     if len(results) > 1:
-        yield from _contests(results, screen, fractions)
+        yield from (row for line in contest_lines(results, fractions) for row in screen.wrap(line))
         yield ""
     yield from chart(results, screen, fractions, all_rows)
 
@@ -70,6 +70,12 @@ def _chance(chance: Fraction, result: Result, fractions: bool) -> str:
 
 
 def _summary(result: Result, prefix: str, screen: Screen, fractions: bool) -> Iterator[str]:
+    yield from screen.wrap(prefix + result.label)
+    for name, text in _facts(result, fractions).items():
+        yield from screen.wrap(f"{GAP}{name:<13}{text}", " " * (15 if screen.width > 50 else 4))
+
+
+def _facts(result: Result, fractions: bool = False) -> dict[str, str]:
     dist = result.dist
     mean = figures.two_decimals(dist.mean())
     if dist.cut:
@@ -80,15 +86,12 @@ def _summary(result: Result, prefix: str, screen: Screen, fractions: bool) -> It
         mean += f" +/- {figures.two_decimals(max(margin, 0.01) if margin else 0)}"
     reach = "seen" if result.sample else "explored" if dist.cut else "range"
     extent = f"{reach} {figures.outcome(min(dist))} to {figures.outcome(max(dist))}"
-    lines = {
+    return {
         "Read as": result.reading,
         "Answer": result.status + _margins(result),
         "Mean": f"{mean}, deviation {figures.two_decimals(dist.stddev())}, {extent}",
-        "Percentiles": ", ".join(f"{share}th: {_percentile(result, share)}" for share in _PERCENTILES),
+        "Percentiles": ", ".join(f"{share}th: {percentile(result, share)}" for share in _PERCENTILES),
     }
-    yield from screen.wrap(prefix + result.label)
-    for name, text in lines.items():
-        yield from screen.wrap(f"{GAP}{name:<13}{text}", " " * (15 if screen.width > 50 else 4))
 
 
 def _margins(result: Result) -> str:
@@ -98,19 +101,19 @@ def _margins(result: Result) -> str:
     return f"; at 95% confidence, each share is within about {points} points and the mean as shown"
 
 
-def _percentile(result: Result, share: int) -> str:
+def percentile(result: Result, share: int) -> str:
     try:
         return figures.outcome(result.dist.quantile(Fraction(share, 100)))
     except OddsmithError:
         return "cut off"
 
 
-def _contests(results: Sequence[Result], screen: Screen, fractions: bool) -> Iterator[str]:
+def contest_lines(results: Sequence[Result], fractions: bool = False) -> Iterator[str]:
     for first, second, *chances in contests(results):
         one, other = (excerpt(results[index].label, _LONGEST_NAME) for index in (first, second))
         least_sure = max(results[first], results[second], key=lambda result: result.dist.cut)
         beats, ties, loses = (_chance(chance, least_sure, fractions) for chance in chances)
-        yield from screen.wrap(f"{one} against {other}: higher {beats}, equal {ties}, lower {loses}")
+        yield f"{one} against {other}: higher {beats}, equal {ties}, lower {loses}"
 
 
 def _chart(results: Sequence[Result], rows: list[Row], screen: Screen, fractions: bool) -> Iterator[str]:

@@ -1,10 +1,11 @@
 """The pieces that the text reports of fights share: figures, lists and tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from oddsmith import figures
 from oddsmith.errors import excerpt
+from oddsmith.report.blocks import Printable, Sentences, Table
 from oddsmith.report.screen import GAP, Screen, aligned, side_by_side
 
 LONGEST_NAME = 28
@@ -19,6 +20,15 @@ class Writer:
         return (
             [title, *(line for item in items for line in self.screen.wrap(f"{GAP}- {item}", GAP * 2))] if items else []
         )
+
+    def spaced(self, blocks: Iterable[Printable]) -> Iterator[str]:
+        """Each block that has anything in it, after a blank line."""
+        for block in blocks:
+            if isinstance(block, Sentences):
+                lines = [row for line in block.lines for row in self.screen.wrap(line)]
+            else:
+                lines = table(*block) if isinstance(block, Table) else self.listed(*block)
+            yield from ["", *lines] if lines else []
 
     def chance(self, chance: Fraction | float) -> str:
         return figures.percent(chance) + self._exactly(chance)

@@ -66,7 +66,10 @@ MASTERIES = {
         remark="Graze deals {modifier} (`modifier`, by default the flat part of the weapon's damage).",
     ),
     "nick": Preset(remark="Ignored nick, which only frees the bonus action: list each attack that is made."),
-    **{name: Preset(remark=f"Ignored {name}, which does not change this damage.") for name in ("push", "sap", "slow")},
+    **{
+        name: Preset(remark=f"Ignored {name}, which adds no damage but could hinder the foe.")
+        for name in ("push", "sap", "slow")
+    },
 }
 
 EFFECTS: Mapping[str, Mapping[str, object]] = {

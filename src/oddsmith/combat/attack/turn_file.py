@@ -26,6 +26,9 @@ _HOMES = {
 }
 _ATTACK_SETTINGS = ("advantage", "disadvantage", "crit_range")
 
+#: The keys that can be changed from outside a file.
+CHANGES = tuple(dict.fromkeys((*_TURN_SETTINGS, *_ATTACK_SETTINGS, *TARGET_KEYS)))
+
 
 def read_turn(path: str | PathLike[str], *, limits: Limits = DEFAULT_LIMITS, **changes: Any) -> Turn:
     """The turn in a TOML file. `changes` are as for `make_turn`."""
@@ -88,7 +91,7 @@ def build_turn(data: object, source: str, name: str, changes: Mapping[str, Any],
 
 
 def _apply_changes(changes: Mapping[str, Any], top: Section, attacks: list[Section], targets: list[Section]) -> None:
-    given = Section(changes, top.source, "the changes", (*_TURN_SETTINGS, *_ATTACK_SETTINGS, *TARGET_KEYS))
+    given = Section(changes, top.source, "the changes", CHANGES)
     separate_resistances(given)
     for key, value in given.data.items():
         tables = [top] if key in _TURN_SETTINGS else targets
@@ -157,5 +160,5 @@ def _check_whole(turn: Turn, top: Section, target_tables: list[Section]) -> None
         raise top.error("Give every target `hp`, or none of them.")
     for target, table in zip(turn.targets, target_tables, strict=True):
         for ability in (save.ability for save in turn.saves if target.save_bonus(save.ability) is None):
-            hint = "Add save_bonus = 2 under [target], or pass --save-bonus 2."
-            raise table.error(f"The target's {ability} `save_bonus` is missing.".replace("  ", " "), hint=hint)
+            save = f"{ability} save".strip()
+            raise table.error(f"It is missing, and the {save} needs it.", "save_bonus", "Give a number, such as 2.")

@@ -8,7 +8,7 @@ from oddsmith.combat.attack.model import Attack, Turn
 from oddsmith.combat.attack.questions import shifted
 from oddsmith.combat.attack.turn_file import build_turn
 from oddsmith.combat.exchange import Fighter
-from oddsmith.documents import nearest, plain_name
+from oddsmith.documents import Section, nearest, plain_name
 from oddsmith.errors import OddsmithError, excerpt
 from oddsmith.limits import Limits
 from oddsmith.numeric import Number, between, shown
@@ -97,12 +97,9 @@ class Duel(NamedTuple):
         try:
             return build_turn(data, f"{self.source}, {pair}", fighter.name, {}, self.limits)
         except OddsmithError as error:
-            # A duel has no [target]: its keys are the foe's own.
-            if "[target]" in error.message:
-                error.message = error.message.replace(f"{pair}, [target]", target["name"]).replace(
-                    "The target's", "Its"
-                )
-                error.hint = error.hint.partition(" under [target]")[0]
+            if error.origin and error.origin.table == "[target]":  # A duel has none: its keys are the foe's own.
+                _, key, problem = error.origin
+                error.message = Section({}, self.source, target["name"], ()).error(problem, key).message
             raise
 
 

@@ -15,7 +15,6 @@ _D20_RULINGS = (
     "The fight's length counts both fighters' turns.",
     "A fighter whose chance to drop in a round settles below 1e-100 is taken never to drop.",
 )
-_HINDERING = ("which does not change this damage", "which could hinder the foe: its user may do better than shown")
 
 
 def describe(duel: Duel) -> str:
@@ -35,7 +34,7 @@ def rulings(duel: Duel) -> tuple[str, ...]:
         return _EXCHANGE_RULINGS
     turns = [_against_next(duel, index).turn_of(0) for index in range(len(duel.fighters))]
     listed = (ruling for turn in turns for ruling in turn_rulings.rulings(turn) if ruling != turn_rulings.ONE_SIDED)
-    return (*_D20_RULINGS, *dict.fromkeys(ruling.replace(*_HINDERING) for ruling in listed))
+    return (*_D20_RULINGS, *dict.fromkeys(listed))
 
 
 def _against_next(duel: Duel, index: int) -> Duel:

@@ -13,7 +13,7 @@ from oddsmith.combat.encounter.model import Encounter
 from oddsmith.combat.encounter.packing import Packed
 from oddsmith.combat.encounter.repertoire import most_draws
 from oddsmith.combat.encounter.tactics import Tactics
-from oddsmith.errors import OddsmithError
+from oddsmith.errors import OddsmithError, missing_extra
 from oddsmith.limits import check
 from oddsmith.numeric import whole
 
@@ -47,12 +47,6 @@ def load_kernel() -> "Kernel":
     except ImportError:
         raise missing_extra("Encounters need", "encounter") from None
     return compiled_kernel()
-
-
-def missing_extra(what_needs: str, extra: str) -> OddsmithError:
-    return OddsmithError(
-        f"{what_needs} the extra `{extra}`.", hint=f'In the Oddsmith folder, run: pip install ".[{extra}]"'
-    )
 
 
 def job_count(jobs: int | None) -> int:

@@ -11,8 +11,8 @@ from oddsmith.combat.encounter.answers import Mean, Share, simulate
 from oddsmith.combat.encounter.experience import Rating, rate
 from oddsmith.combat.encounter.kernel.layout import MOST_COMBATANTS
 from oddsmith.combat.encounter.model import Encounter, Group
-from oddsmith.combat.encounter.running import Progress, check_run, job_count, missing_extra, no_progress
-from oddsmith.errors import OddsmithError, excerpt
+from oddsmith.combat.encounter.running import Progress, check_run, job_count, no_progress
+from oddsmith.errors import OddsmithError, excerpt, missing_extra
 from oddsmith.numeric import whole
 from oddsmith.version import __version__
 

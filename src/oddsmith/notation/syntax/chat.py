@@ -19,6 +19,10 @@ _COMMANDS = {
 }
 
 
+class Ignoring(str):
+    """A note that part of the text was left out."""
+
+
 class Message(NamedTuple):
     """The roll is `text[start:]`. `text` is the plain form of `source`, with what was understood blanked out."""
 
@@ -51,7 +55,9 @@ def unwrap(source: str, dialect: str | None, limits: Limits) -> Message:
 
 def _without_flags(message: Message) -> Message:
     flags = re.compile(r"&\{(tracker|noerror)(:[+-])?\}")
-    notes = tuple(f"Ignored {flag[0]}, which does not change the roll." for flag in flags.finditer(message.text))
+    notes = tuple(
+        Ignoring(f"Ignored {flag[0]}, which does not change the roll.") for flag in flags.finditer(message.text)
+    )
     return message._replace(text=flags.sub(lambda flag: " " * len(flag[0]), message.text), notes=notes)
 
 

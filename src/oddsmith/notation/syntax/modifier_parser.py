@@ -6,6 +6,7 @@ from oddsmith.notation.syntax import roll20
 from oddsmith.notation.syntax.attempt import Attempt
 from oddsmith.notation.syntax.bare_signs import Verdict, could_pass, verdict_on
 from oddsmith.notation.syntax.building import is_scored, modified, with_extra_dice_rerolled
+from oddsmith.notation.syntax.chat import Ignoring
 from oddsmith.notation.syntax.dialects import DIALECTS, FOUNDRY, ROLL20, SAFE_SIGNS, SPELLINGS, Word
 from oddsmith.notation.syntax.scanner import DIGITS, LETTERS
 from oddsmith.notation.syntax.trailing import foreign_word
@@ -84,7 +85,9 @@ class ModifierParser:
         self.attempt.contested |= spelling not in _SAME_EVERYWHERE
         selectors, cap = self._take_argument(spelling, word)
         if word.action == "display":
-            self.attempt.notes.append(f"Ignored `{scanner.text[start : scanner.at]}`: it only changes the display.")
+            self.attempt.notes.append(
+                Ignoring(f"Ignored `{scanner.text[start : scanner.at]}`: it only changes the display.")
+            )
         elif word.action == "margin":
             (self.margin,) = selectors
         else:

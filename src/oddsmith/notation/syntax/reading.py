@@ -10,7 +10,7 @@ from oddsmith.limits import Limits, check, checked
 from oddsmith.notation.spelling import spell
 from oddsmith.notation.syntax import building
 from oddsmith.notation.syntax.attempt import Attempt, Mode
-from oddsmith.notation.syntax.chat import Message, unwrap
+from oddsmith.notation.syntax.chat import Ignoring, Message, unwrap
 from oddsmith.notation.syntax.dialects import DIALECTS
 from oddsmith.notation.syntax.parser import Parser
 from oddsmith.notation.syntax.trailing import take_comment
@@ -126,7 +126,7 @@ def _parse(attempt: Attempt) -> Node:
     tree = Parser(attempt).expression()
     dc = scanner.take_whole() if message.wants_dc else None
     if comment := take_comment(scanner, attempt.dialect, attempt.named, tree):
-        attempt.notes.append(f'Ignored the comment "{excerpt(comment, _LONGEST_QUOTE)}".')
+        attempt.notes.append(Ignoring(f'Ignored the comment "{excerpt(comment, _LONGEST_QUOTE)}".'))
     if message.advantage:
         tree = _with_advantage(tree, attempt)
     if attempt.named and attempt.dialect.cuts_total:
@@ -153,7 +153,7 @@ def _with_advantage(tree: Node, attempt: Attempt) -> Node:
             f"`{word}` applies only to a roll that starts with 1d20; Avrae would ignore it here.",
             hint=f"Write 2d20k{'h' if word == 'adv' else 'l'}1 in place of the die.",
         )
-    attempt.notes.append(f"Ignored `{word}`, as Avrae does unless the roll starts with 1d20.")
+    attempt.notes.append(Ignoring(f"Ignored `{word}`, as Avrae does unless the roll starts with 1d20."))
     return tree
 
 
