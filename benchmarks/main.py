@@ -5,8 +5,10 @@ import sys
 import attacks
 import dice
 import duels
+import encounters
 import pools
 import programs
+import workbench
 from harness import machine
 
 TABLES = (
@@ -19,6 +21,8 @@ TABLES = (
     duels.duels,
     pools.pools,
     programs.anydice,
+    encounters.encounters,
+    workbench.latency,
 )
 
 print(machine())

@@ -13,6 +13,8 @@ from oddsmith import anydice, figures, rules
 from oddsmith.basics import attacks, dice
 from oddsmith.combat import attack, duel
 from oddsmith.combat.attack import attack_table, presets, rider_table, target_table
+from oddsmith.web.answers import reply_to
+from oddsmith.web.settings import SERVER_LIMITS
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -64,6 +66,15 @@ def test_turn_file(text):
 @pytest.mark.parametrize("text", blocks("duels.md", "toml"), ids=lambda text: text[:20])
 def test_duel_file(text):
     assert sum(duel.solve(duel.make_duel(text)).win) == pytest.approx(1)
+
+
+REQUESTS = re.findall(r"^POST /api/(\w+) (.*)\n(.*)", PAGES["routes.md"], re.MULTILINE)
+
+
+@pytest.mark.parametrize(("route", "body", "shown"), REQUESTS, ids=[route for route, _, _ in REQUESTS])
+def test_request(route, body, shown):
+    answer = reply_to(route, body.encode(), SERVER_LIMITS).body.decode()
+    assert doctest.OutputChecker().check_output(shown, answer, doctest.ELLIPSIS), answer
 
 
 def test_each_key_and_feature_of_a_turn_is_described():

@@ -1,0 +1,59 @@
+"""Open the workbench: a local page for dice, attacks, duels and encounters, and the JSON routes behind it."""
+
+import argparse
+import os
+import sys
+import threading
+import webbrowser
+
+from oddsmith.cli.options import add_limit_option, flag_type, limits_from
+from oddsmith.errors import missing_extra
+from oddsmith.numeric import parse_whole
+from oddsmith.web.settings import DEFAULT_PORT, SERVER_LIMITS, Settings, is_loopback
+
+EXAMPLES = """examples:
+  oddsmith serve
+  oddsmith serve --port 9000 --no-browser
+  oddsmith serve --limit seconds=60
+  oddsmith serve --host 0.0.0.0 --allow-host laptop.local"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    whole = flag_type(parse_whole)
+    parser.add_argument(
+        "--port", type=whole, metavar="N", help=f"default: {DEFAULT_PORT}, or a free one if it is taken"
+    )
+    parser.add_argument(
+        "--host", default=Settings().host, metavar="ADDRESS", help="where to listen (default: %(default)s)"
+    )
+    parser.add_argument("--allow-host", action="append", default=[], metavar="NAME", help="also answer to this name")
+    parser.add_argument(
+        "--jobs", type=whole, default=Settings().jobs, metavar="N", help="worker processes (default: %(default)s)"
+    )
+    parser.add_argument("--no-browser", action="store_true", help="do not open the page")
+    add_limit_option(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    settings = Settings(
+        options.host, options.port, tuple(options.allow_host), options.jobs, limits_from(options, SERVER_LIMITS)
+    )
+    try:
+        from oddsmith.web.server import serve
+    except ImportError:
+        raise missing_extra("The workbench needs", "web") from None
+
+    def announce(address: str) -> None:
+        print(f"Oddsmith is at {address}", flush=True)
+        if not is_loopback(settings.host):
+            print("Note: Anyone who can reach this machine can use it; there is no password.", file=sys.stderr)
+        print("Press Ctrl+C to stop.", file=sys.stderr)
+        if not options.no_browser and _has_desktop():
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    serve(settings, announce)
+
+
+def _has_desktop() -> bool:
+    """Without one, a text browser would take over the terminal."""
+    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))

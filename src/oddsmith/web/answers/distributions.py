@@ -1,0 +1,63 @@
+"""Distributions as blocks for the page."""
+
+from collections.abc import Iterator, Sequence
+
+from oddsmith import figures
+from oddsmith.core.bins import rows_of
+from oddsmith.report import text
+from oddsmith.report.blocks import Block, Figure, Headline, Listing, Sentences, Table
+from oddsmith.report.chart import distinct_names
+from oddsmith.report.result import Result
+
+_MOST_HEADLINES = 8
+_MOST_COMPARED = 4
+_MOST_ROWS = 120
+_MOST_COLUMNS = 60
+
+
+def means(results: Sequence[Result]) -> Iterator[Block]:
+    if len(results) <= _MOST_HEADLINES:
+        yield Headline([Figure(r.label, figures.two_decimals(r.dist.mean()), f"mean; {r.status}") for r in results])
+    elif inexact := [result for result in results if not result.exact]:
+        yield Sentences([f"{len(inexact):,} of these {len(results):,} are not exact; the summary says how."])
+    else:
+        yield Sentences([f"All {len(results):,} are exact."])
+
+
+def readings(results: Sequence[Result]) -> Listing:
+    return Listing("Read as", [f"{result.label}: {result.reading}" for result in results])
+
+
+def comparisons(results: Sequence[Result]) -> Listing:
+    return Listing("Head to head", list(text.contest_lines(results)) if len(results) <= _MOST_COMPARED else [])
+
+
+def summary(results: Sequence[Result]) -> Table:
+    dists = [result.dist for result in results]
+    columns = {
+        "Mean": [figures.two_decimals(dist.mean()) for dist in dists],
+        "Deviation": [figures.two_decimals(dist.stddev()) for dist in dists],
+        "Least": [figures.outcome(min(dist)) for dist in dists],
+        "Median": [text.percentile(result, 50) for result in results],
+        "Most": [figures.outcome(max(r.dist)) + "+" * bool(r.dist.cut and not r.cut_is_lost) for r in results],
+        "Answer": [result.status for result in results],
+    }
+    return Table("Summary", [result.label for result in results], columns)
+
+
+def chances(results: Sequence[Result], view: str) -> Iterator[Block]:
+    shown = results[:_MOST_COLUMNS]
+    rows = rows_of([result.dist for result in shown], _MOST_ROWS)
+    columns = {}
+    for index, (name, result) in enumerate(zip(distinct_names([r.label for r in shown]), shown, strict=True)):
+        weights = result.in_view([row.weights[index] for row in rows], view)
+        columns[name] = [figures.percent(weight, result.dist.denominator) if weight else "-" for weight in weights]
+    if view == "at-least":
+        title, names = "At least", [figures.outcome(row.first) for row in rows]
+    elif view == "at-most":
+        title, names = "At most", [figures.outcome(row.last) for row in rows]
+    else:
+        title, names = "Exactly", [row.name for row in rows]
+    yield Table(title, names, columns)
+    if len(shown) < len(results) or any(row.first != row.last for row in rows):
+        yield Sentences(["The table is shortened. The CSV has every total of every roll."])

@@ -1,0 +1,38 @@
+"""How the server is set up."""
+
+from ipaddress import ip_address
+from typing import NamedTuple
+
+from oddsmith.limits import Limits
+
+DEFAULT_PORT = 8620
+MOST_BODY_BYTES = 1_000_000
+MOST_WAITING = 32
+
+ROUTES = ("odds", "roll", "rolls", "attack", "duel", "encounter", "statblock", "bestiary")
+
+#: The argument that has a worker compile the simulator and exit.
+PREPARE = "--prepare-encounters"
+
+#: Tighter than the command's, because someone is waiting at the page and every outcome is sent to it.
+SERVER_LIMITS = Limits(seconds=10, outcomes=250_000, book=500_000)
+
+
+class Settings(NamedTuple):
+    host: str = "127.0.0.1"
+    port: int | None = None
+    allowed_hosts: tuple[str, ...] = ()
+    jobs: int = 3
+    limits: Limits = SERVER_LIMITS
+
+
+def is_loopback(host: str) -> bool:
+    return host == "localhost" or (is_address(host) and ip_address(host).is_loopback)
+
+
+def is_address(host: str) -> bool:
+    try:
+        ip_address(host)
+    except ValueError:
+        return False
+    return True

@@ -1,0 +1,71 @@
+// Draws the server's Vega-Lite specs, which are those of `--plot`.
+
+import { button, byId, download, el } from "./dom.js";
+
+// With `ast`, Vega interprets its expressions, so the page's policy need not allow eval.
+const OPTIONS = { actions: false, ast: true, defaultStyle: false, renderer: "svg" };
+const USUAL_HEIGHT = 320; // Any other is needed for the chart's rows.
+const NARROW = 520;
+const drawn = new Map();
+
+export function chartFigure({ title, spec }) {
+  const holder = el("div", { className: "chart" });
+  drawn.set(holder, { spec });
+  const saves = ["png", "svg"].map((kind) =>
+    button(kind.toUpperCase(), () => save(spec, kind), { className: "small", "aria-label": `Save the chart as ${kind.toUpperCase()}` }),
+  );
+  return el("figure", {}, title && el("h2", {}, title), holder, el("div", { className: "row end" }, saves));
+}
+
+/** Draws each chart that is not yet drawn at this width and in these colours, and frees those that have left the page. */
+export async function drawCharts(fallbackWidth = 0) {
+  const style = getComputedStyle(document.body);
+  const colours = ["--ink", "--soft", "--line"].map((name) => style.getPropertyValue(name));
+  for (const [holder, entry] of [...drawn]) {
+    const width = holder.clientWidth || fallbackWidth;
+    if (!holder.isConnected && (entry.looks || !fallbackWidth)) {
+      entry.result?.finalize();
+      drawn.delete(holder);
+    } else if (width && entry.looks !== `${width}${colours}`) {
+      entry.looks = `${width}${colours}`;
+      entry.result?.finalize();
+      entry.result = await vegaEmbed(holder, onPage(entry.spec, width, colours), { ...OPTIONS, tooltip: showTooltip });
+    }
+  }
+}
+
+/** Without its captions, which the page shows as text. */
+function onPage({ title, height, ...spec }, width, [ink, soft, line]) {
+  const words = { labelColor: soft, titleColor: ink, labelFontSize: 12, titleFontSize: 12 };
+  const columns = width < NARROW ? 2 : 4;
+  const config = {
+    font: "system-ui, sans-serif",
+    axis: { ...words, gridColor: line, domainColor: soft, tickColor: soft, labelLimit: width / 3 },
+    legend: { ...words, columns, labelLimit: width / columns - 50 },
+    text: { color: ink },
+    rule: { color: ink },
+    view: { stroke: null },
+  };
+  const size = { width, height: height === USUAL_HEIGHT ? 260 : height, autosize: { type: "fit-x", contains: "padding" } };
+  return { ...structuredClone(spec), ...size, config, background: "transparent", description: title.text };
+}
+
+async function save(spec, kind) {
+  const result = await vegaEmbed(el("div"), structuredClone(spec), { ...OPTIONS, tooltip: false });
+  download(`oddsmith.${kind}`, await result.view.toImageURL(kind, kind === "png" ? 2 : 1));
+  result.finalize();
+}
+
+function showTooltip(handler, event, item, value) {
+  const tooltip = byId("tooltip");
+  tooltip.hidden = !value;
+  if (!value) return;
+  const lines = typeof value === "object" ? Object.entries(value) : [["", value]];
+  tooltip.replaceChildren(...lines.map(([name, text]) => el("p", {}, el("span", { className: "soft" }, `${name} `), String(text))));
+  tooltip.style.left = `${Math.max(0, Math.min(event.clientX + 12, innerWidth - tooltip.offsetWidth - 8))}px`;
+  tooltip.style.top = `${Math.max(0, event.clientY - tooltip.offsetHeight - 12)}px`;
+}
+
+addEventListener("resize", () => drawCharts());
+addEventListener("scroll", () => (byId("tooltip").hidden = true));
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => drawCharts());

@@ -1,0 +1,71 @@
+"""A worker process. It reads requests from standard input and answers them one at a time.
+
+Each message, either way, is a line of JSON that ends with the length of the bytes that follow it.
+"""
+
+import contextlib
+import json
+import signal
+import sys
+import traceback
+from typing import BinaryIO
+
+from oddsmith.combat.encounter.running import load_kernel
+from oddsmith.limits import Limits
+from oddsmith.web import answers
+from oddsmith.web.replies import OUR_FAULT, OUT_OF_MEMORY, Reply, refusal
+from oddsmith.web.settings import PREPARE
+
+_ADDRESS_SPACE_PER_TABLE = 10
+_LEAST_MEGABYTES = 1500  # The libraries map much of this without using it.
+_SECONDS_UNWATCHED = 30
+
+
+def _limit_memory(limits: Limits) -> None:
+    with contextlib.suppress(ImportError, ValueError, OSError, OverflowError):  # Not on every system.
+        import resource
+
+        most = max(_LEAST_MEGABYTES, _ADDRESS_SPACE_PER_TABLE * limits.megabytes) * 1_000_000
+        resource.setrlimit(resource.RLIMIT_AS, (most, most))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def _reply(route: str, body: bytes, limits: Limits) -> Reply:
+    try:
+        return answers.reply_to(route, body, limits)
+    except MemoryError:
+        return OUT_OF_MEMORY
+    except Exception:
+        traceback.print_exc()
+        return refusal(
+            OUR_FAULT, "Oddsmith failed on this request, which is a fault of its own.", "The server's log has more."
+        )
+
+
+def _send(pipe: BinaryIO, reply: Reply) -> None:
+    pipe.write(json.dumps([reply.status, reply.media_type, len(reply.body)]).encode() + b"\n" + reply.body)
+    pipe.flush()
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then ends its workers.
+    if sys.argv[1] == PREPARE:
+        load_kernel()
+        return
+    limits, pipe = Limits(*json.loads(sys.argv[1])), sys.stdout.buffer
+    sys.stdout = sys.stderr
+    _limit_memory(limits)
+    answers.warm_up(limits)
+    _send(pipe, Reply(200, "", b""))
+    set_alarm = getattr(signal, "alarm", bool)
+    for line in sys.stdin.buffer:
+        route, length = json.loads(line)
+        # The server ends a runaway long before this; the alarm is for when the server itself is gone.
+        set_alarm(min(limits.seconds + _SECONDS_UNWATCHED, 10**9))
+        _send(pipe, _reply(route, sys.stdin.buffer.read(length), limits))
+        set_alarm(0)
+
+
+if __name__ == "__main__":
+    with contextlib.suppress(BrokenPipeError):
+        main()
