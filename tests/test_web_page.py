@@ -63,7 +63,7 @@ def headline(page):
 
 
 def point_at(page, index):
-    page.locator(".chart .layer_2_marks path").nth(index).hover()
+    page.locator(".chart .hover_marks line").nth(index).hover(force=True)
 
 
 def saved(page, name):
@@ -79,7 +79,7 @@ def test_dice(page):
     press(page, "At least")
     expect(page.get_by_role("row", name="10 16.67% 25.00%")).to_be_visible()
     point_at(page, 8)
-    expect(page.locator("#tooltip p")).to_have_text(["roll 2d6", "outcome 10", "at least 16.67%"])
+    expect(page.locator("#tooltip p")).to_have_text(["At least 10", "2d6: 16.67%", "1d12: 25.00%"])
     page.locator("textarea").press("Control+Enter")
     expect(page.locator("#extra")).to_contain_text("2d6 (")
     type_in(page, "output [highest 1 of 2d20]")

@@ -1,26 +1,27 @@
 """Distributions as a Vega-Lite chart."""
 
-import textwrap
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
 from oddsmith import figures
 from oddsmith.core.bins import Row, rows_of, usual_range
-from oddsmith.errors import excerpt, printable
+from oddsmith.report.chart_parts import (
+    COLOURS,
+    FEW_POINTS,
+    Dot,
+    chance_axis,
+    distinct_names,
+    framed,
+    hover_strips,
+    line_chart,
+    x_axis,
+)
 from oddsmith.report.result import Result
 
-_SCHEMA = "https://vega.github.io/schema/vega-lite/v6.json"
 _MOST_POINTS = 600
 _MOST_POINTS_IN_ALL = 6000
-_MOST_BARS = 60
-_CAPTION_WIDTH = 115
-_CAPTION_LINES = 4
-
-# Okabe and Ito's colours, which the colour-blind can tell apart, with grey for black so that it shows on dark too.
-_COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#888888"]
-_DASHES = [[1, 0], [6, 3], [2, 2], [8, 3, 2, 3]]
+_Y_TITLES = {"normal": "Chance", "at-least": "Chance of at least this", "at-most": "Chance of at most this"}
 
 
 def view_spec(results: Sequence[Result], view: str) -> dict[str, Any]:
@@ -34,39 +35,31 @@ def chart_spec(results: Sequence[Result], view: str = "normal") -> dict[str, Any
     """Bars for one result, and lines for several."""
     names = distinct_names([result.label for result in results])
     points, remarks = _points(results, names, view)
-    totals = sorted({point["total"] for point in points})
+    totals = sorted({float(point.x) for point in points})
     whole = all(float(total).is_integer() for total in totals)
-    encoding: dict[str, Any] = {"x": x_axis("total", results[0].title, whole), **_chance_channels(view)}
-    marks: dict[str, Any]
-    if len(results) == 1:
-        gaps = [later - earlier for earlier, later in pairwise(totals)]
-        slots = (totals[-1] - totals[0]) / min(gaps) + 1 if gaps else 1
-        marks = {
-            "mark": {"type": "bar", "color": _COLOURS[0], "size": {"expr": f"clamp(0.8 * width / {slots}, 1, 40)"}}
-        }
-    else:
-        marks = {"layer": line_layers(len(totals) <= _MOST_BARS)}
-        encoding |= told_apart("roll", names)
-    chart = {"data": {"values": points}, "encoding": encoding, **marks}
-    return framed(names, _captions(results, names) + remarks, chart)
+    x, y = x_axis("x", results[0].title, whole), chance_axis(_Y_TITLES[view])
+    if len(results) > 1:
+        return framed(names, _captions(results, names) + remarks, line_chart(points, names, x, y))
+    gaps = [later - earlier for earlier, later in pairwise(totals)]
+    slots = (totals[-1] - totals[0]) / min(gaps) + 1 if gaps else 1
+    mark = {"type": "bar", "color": COLOURS[0], "size": {"expr": f"clamp(0.8 * width / {slots}, 1, 40)"}}
+    bars = {"data": {"values": [point._asdict() for point in points]}, "mark": mark, "encoding": {"x": x, "y": y}}
+    return framed(names, _captions(results, names) + remarks, {"layer": [bars, hover_strips(points, x)]})
 
 
 def _transposed_spec(results: Sequence[Result]) -> dict[str, Any]:
     """A line for each outcome, across the results."""
     names = distinct_names([result.label for result in results])
-    rows = rows_of([result.dist for result in results], 2 * len(_COLOURS))
+    rows = rows_of([result.dist for result in results], 2 * len(COLOURS))
     points = [
-        _point(name, row, weight, result)
+        Dot(row.name, name, weight / result.dist.denominator, name, figures.percent(weight, result.dist.denominator))
         for row in rows
         for name, result, weight in zip(names, results, row.weights, strict=True)
     ]
-    encoding = {
-        "x": {"field": "roll", "type": "ordinal", "sort": names, "title": None, "axis": {"labelAngle": -30}},
-        **_chance_channels("normal"),
-        **told_apart("outcome", [row.name for row in rows]),
-    }
-    chart = {"data": {"values": points}, "layer": line_layers(), "encoding": encoding}
-    return framed(names, _captions(results, names), chart)
+    x = {"field": "x", "type": "ordinal", "sort": names, "title": None, "axis": {"labelAngle": -30}}
+    return framed(
+        names, _captions(results, names), line_chart(points, [row.name for row in rows], x, chance_axis("Chance"))
+    )
 
 
 def _summary_spec(results: Sequence[Result]) -> dict[str, Any]:
@@ -78,10 +71,10 @@ def _summary_spec(results: Sequence[Result]) -> dict[str, Any]:
         points.append({"roll": name, "mean": mean, "low": mean - deviation, "high": mean + deviation, **ends})
 
     def span(start: str, end: str, width: int) -> dict[str, Any]:
-        mark = {"type": "rule", "color": _COLOURS[0], "strokeWidth": width}
+        mark = {"type": "rule", "color": COLOURS[0], "strokeWidth": width}
         return {"mark": mark, "encoding": {"x": x_axis(start, results[0].title, False), "x2": {"field": end}}}
 
-    dot = {"type": "circle", "size": 120, "opacity": 1, "color": _COLOURS[1]}
+    dot = {"type": "circle", "size": 120, "opacity": 1, "color": COLOURS[1]}
     tooltip = [{"field": "roll"}, {"field": "mean", "type": "quantitative", "format": ".2f"}]
     means = {"mark": dot, "encoding": {"x": x_axis("mean", results[0].title, False), "tooltip": tooltip}}
     chart = {
@@ -95,25 +88,16 @@ def _summary_spec(results: Sequence[Result]) -> dict[str, Any]:
 
 def _captions(results: Sequence[Result], names: list[str]) -> list[str]:
     captions = [f"{name} ({result.status}): {result.reading}" for name, result in zip(names, results, strict=True)]
-    if rest := results[len(_COLOURS) :]:
+    if rest := results[len(COLOURS) :]:
         inexact = sum(not result.exact for result in rest)
-        captions[len(_COLOURS) :] = [f"And {len(rest):,} more; {f'{inexact:,} not' if inexact else 'all'} exact."]
+        captions[len(COLOURS) :] = [f"And {len(rest):,} more; {f'{inexact:,} not' if inexact else 'all'} exact."]
     return captions + list(dict.fromkeys(note for result in results for note in result.notes))
 
 
-def _chance_channels(view: str) -> dict[str, Any]:
-    kind = "exactly" if view == "normal" else view.replace("-", " ")
-    title = "Chance" if view == "normal" else f"Chance of {kind} this"
-    return {
-        "y": {"field": "chance", "type": "quantitative", "title": title, "axis": {"format": "~%"}},
-        "tooltip": [{"field": "roll"}, {"field": "outcome"}, {"field": "percent", "title": kind}],
-    }
-
-
-def _points(results: Sequence[Result], names: list[str], view: str) -> tuple[list[dict[str, Any]], list[str]]:
+def _points(results: Sequence[Result], names: list[str], view: str) -> tuple[list[Dot], list[str]]:
     dists = [result.dist for result in results]
-    rows = rows_of(dists, max(_MOST_BARS, min(_MOST_POINTS, _MOST_POINTS_IN_ALL // len(results))))
-    has_tails = len(rows) > _MOST_BARS or any(dist.cut for dist in dists)
+    rows = rows_of(dists, max(FEW_POINTS, min(_MOST_POINTS, _MOST_POINTS_IN_ALL // len(results))))
+    has_tails = len(rows) > FEW_POINTS or any(dist.cut for dist in dists)
     low, high = usual_range(dists) if has_tails else (rows[0].first, rows[-1].last)
     shown = [row for row in rows if low <= row.first <= high] or rows
     remarks = ["Tails of less than 0.005% are left out."] * (len(shown) < len(rows))
@@ -143,67 +127,11 @@ def _with_gaps(rows: list[Row]) -> list[Row]:
     return spaced
 
 
-def _point(name: str, row: Row, weight: int, result: Result, view: str = "normal") -> dict[str, Any]:
+def _point(name: str, row: Row, weight: int, result: Result, view: str) -> Dot:
     # A cumulative chance is that of the end of its range where the sum stops.
-    end = {"at-least": row.first, "at-most": row.last}.get(view)
-    return {
-        "roll": name,
-        "total": float(row.first + row.last) / 2 if end is None else float(end),
-        "outcome": row.name if end is None else figures.outcome(end),
-        "chance": weight / result.dist.denominator,
-        "percent": figures.percent(weight, result.dist.denominator),
-    }
-
-
-def framed(names: list[str], captions: list[str], chart: dict[str, Any]) -> dict[str, Any]:
-    """The chart, under a title and the captions that say what it shows."""
-    subtitle = [
-        line
-        for caption in captions
-        for line in textwrap.wrap(printable(caption), _CAPTION_WIDTH, max_lines=_CAPTION_LINES, placeholder=" ...")
-    ]
-    title = {"text": excerpt(" against ".join(names), 80), "subtitle": subtitle, "anchor": "start"}
-    config = {"legend": {"labelLimit": 400, "columns": 3}}
-    return {"$schema": _SCHEMA, "title": title, "width": 640, "height": 320, "config": config, **chart}
-
-
-def x_axis(field: str, title: str, whole: bool) -> dict[str, Any]:
-    return {
-        "field": field,
-        "type": "quantitative",
-        "title": title,
-        "scale": {"zero": False, "nice": False, "padding": 24},
-        "axis": {"grid": False, "labelSeparation": 8, **({"tickMinStep": 1, "format": "d"} if whole else {})},
-    }
-
-
-def coloured_by(field: str, names: list[str]) -> dict[str, Any]:
-    legend = {"title": None, "orient": "bottom"}
-    return {"field": field, "sort": names, "scale": {"range": _COLOURS}, "legend": legend}
-
-
-def line_layers(with_points: bool = True) -> list[dict[str, Any]]:
-    """Layers for a line chart. Its points are too small to point at, so each has a larger, unseen target."""
-    mute = {"tooltip": {"value": None}}  # A line would show its first point's values all along it.
-    return [
-        {"mark": "line", "encoding": mute},
-        {"mark": {"type": "circle", "opacity": 1, "size": 30 if with_points else 6}, "encoding": mute},
-        {"mark": {"type": "circle", "opacity": 0, "size": 700 if with_points else 200, "aria": False}},
-    ]
-
-
-def told_apart(field: str, names: list[str]) -> dict[str, Any]:
-    """Colours, and dashes too once the colours repeat."""
-    channels = {"color": coloured_by(field, names)}
-    if len(names) > len(_COLOURS):
-        dashes = [_DASHES[index // len(_COLOURS) % len(_DASHES)] for index in range(len(names))]
-        channels["strokeDash"] = channels["color"] | {"scale": {"range": dashes}, "legend": None}
-        as_drawn = {"symbolDash": {"expr": "scale('strokeDash', datum.value)"}, "symbolSize": 500}
-        channels["color"]["legend"] |= {"symbolType": "stroke", "symbolStrokeWidth": 3, **as_drawn}
-    return channels
-
-
-def distinct_names(labels: list[str]) -> list[str]:
-    names = list(map(excerpt, labels))
-    times = Counter(names)
-    return [name if times[name] == 1 else f"{name} ({place})" for place, name in enumerate(names, 1)]
+    end, total = {"at-least": row.first, "at-most": row.last}.get(view), result.dist.denominator
+    x = float(row.first + row.last) / 2 if end is None else float(end)
+    place = (
+        f"{result.title} {row.name}" if end is None else f"{view.replace('-', ' ').capitalize()} {figures.outcome(end)}"
+    )
+    return Dot(name, x, weight / total, place, figures.percent(weight, total))

@@ -11,7 +11,7 @@ from oddsmith.combat.duel.model import EXCHANGE, Duel
 from oddsmith.combat.duel.questions import Balance, Gain, Point
 from oddsmith.errors import excerpt
 from oddsmith.numeric import Number
-from oddsmith.report.chart import coloured_by, distinct_names, framed, line_layers, x_axis
+from oddsmith.report.chart_parts import Dot, chance_axis, distinct_names, framed, line_chart, x_axis
 from oddsmith.report.data import as_cell, json_number
 from oddsmith.report.duels import IN_FLOATS
 from oddsmith.report.writer import table
@@ -124,17 +124,18 @@ def _grid(cells: Mapping[tuple[str, str], float | None]) -> list[str]:
 
 def _line_chart(duel: Duel, stat: str, names: list[str], points: Sequence[Point]) -> dict[str, Any]:
     values = [
-        {"value": float(point.values[0]), "fighter": name, "chance": win, "wins": figures.percent(win)}
+        Dot(
+            name,
+            float(point.values[0]),
+            win,
+            f"{excerpt(stat)} = {figures.outcome(point.values[0])}",
+            figures.percent(win),
+        )
         for point in points
         for name, win in zip(names, point.win, strict=True)
     ]
-    encoding = {
-        "x": x_axis("value", excerpt(stat), all(point.values[0].denominator == 1 for point in points)),
-        "y": {"field": "chance", "type": "quantitative", "title": "Chance to win", "axis": _PERCENT_AXIS},
-        "color": coloured_by("fighter", names),
-        "tooltip": [{"field": field} for field in ("fighter", "value", "wins")],
-    }
-    return _framed(duel, {"data": {"values": values}, "layer": line_layers(), "encoding": encoding})
+    x = x_axis("x", excerpt(stat), all(point.values[0].denominator == 1 for point in points))
+    return _framed(duel, line_chart(values, names, x, chance_axis("Chance to win")))
 
 
 def _heat_map(

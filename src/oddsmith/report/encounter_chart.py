@@ -6,7 +6,7 @@ from typing import Any
 from oddsmith.combat.encounter import wording
 from oddsmith.combat.encounter.answers import Odds
 from oddsmith.combat.encounter.model import Encounter
-from oddsmith.report.chart import coloured_by, distinct_names, framed
+from oddsmith.report.chart_parts import coloured_by, distinct_names, framed
 
 _MOST_CHARACTERS = 12
 _PIXELS_A_ROW = 34

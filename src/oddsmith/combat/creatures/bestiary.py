@@ -1,6 +1,6 @@
 """The monsters of SRD 5.1, and finding a creature by the name that a game master types.
 
-`bestiary.jsonl` has a `[[creature]]` table on each line. scripts/make_bestiary.py writes it; see BESTIARY-CREDIT.md.
+`bestiary.jsonl` has a `[[creature]]` table on each line. scripts/make_bestiary.py writes it; see CREDIT.md.
 """
 
 import json

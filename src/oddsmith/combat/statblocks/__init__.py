@@ -12,6 +12,8 @@ from oddsmith.combat.statblocks.layout import blocks_in
 from oddsmith.documents import parse_toml, plain_lines, read_text, straightened, without_fence
 from oddsmith.limits import DEFAULT_LIMITS, Limits, check
 
+__all__ = ["parse_creatures", "read_creatures"]
+
 _JSON = re.compile(r'(?:\[\s*+)?\{\s*+["}]|\[\s*+\]')
 _TOML = re.compile(
     r"^[ \t]*+(?:\[\[?\w{1,30}\]\]?[ \t]*+(?:#|$)|(?:format|name|ac|hp)[ \t]*+=)", re.MULTILINE | re.IGNORECASE

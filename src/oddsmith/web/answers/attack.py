@@ -14,7 +14,8 @@ from oddsmith.report import attack_data
 from oddsmith.report.attack_chart import dropping_spec, sweep_spec
 from oddsmith.report.attack_text import TurnText, rulings_of
 from oddsmith.report.blocks import Block, Chart, Figure, Folded, Headline, Sentences, Table
-from oddsmith.report.chart import chart_spec, distinct_names
+from oddsmith.report.chart import chart_spec
+from oddsmith.report.chart_parts import distinct_names
 from oddsmith.report.data import write_csv
 from oddsmith.report.screen import Screen
 from oddsmith.web.answers import distributions

@@ -6,7 +6,7 @@ from oddsmith import figures
 from oddsmith.core.bins import rows_of
 from oddsmith.report import text
 from oddsmith.report.blocks import Block, Figure, Headline, Listing, Sentences, Table
-from oddsmith.report.chart import distinct_names
+from oddsmith.report.chart_parts import distinct_names
 from oddsmith.report.result import Result
 
 _MOST_HEADLINES = 8

@@ -60,8 +60,8 @@ function showTooltip(handler, event, item, value) {
   const tooltip = byId("tooltip");
   tooltip.hidden = !value;
   if (!value) return;
-  const lines = typeof value === "object" ? Object.entries(value) : [["", value]];
-  tooltip.replaceChildren(...lines.map(([name, text]) => el("p", {}, el("span", { className: "soft" }, `${name} `), String(text))));
+  const lines = typeof value === "object" ? Object.entries(value).map((pair) => pair.join(": ")) : String(value).split("\n");
+  tooltip.replaceChildren(...lines.map((line) => el("p", {}, line)));
   tooltip.style.left = `${Math.max(0, Math.min(event.clientX + 12, innerWidth - tooltip.offsetWidth - 8))}px`;
   tooltip.style.top = `${Math.max(0, event.clientY - tooltip.offsetHeight - 12)}px`;
 }
