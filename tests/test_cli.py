@@ -15,6 +15,7 @@ from oracles import brute_force, d
 from running import run
 
 from oddsmith import odds
+from oddsmith.cli import COMMANDS
 from oddsmith.core.bins import rows_of
 from oddsmith.core.intervals import _student_95, interval
 from oddsmith.report.screen import Screen
@@ -197,7 +198,7 @@ def test_bad_input_exits_2_with_its_cause(arguments, cause):
     assert cause in err
 
 
-@pytest.mark.parametrize("arguments", [[], ["odds"], ["roll"], ["exchange"], ["attack"], ["duel"]])
+@pytest.mark.parametrize("arguments", [[], *([name] for name in COMMANDS)])
 def test_help_has_examples(arguments):
     status, out, _ = run(*arguments, "--help")
     assert status == 0

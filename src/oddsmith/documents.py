@@ -117,15 +117,21 @@ class Section:
         if not isinstance(data, Mapping):
             raise self.error(f"Expected a table of keys, not {shown(data)}.")
         self.data: dict[str, Any] = {}
+        unknown = []
         for typed, value in data.items():
             key = typed if keys and typed in keys else plain_name(str(typed)).replace(" ", "_")
             if keys is not None and key not in keys:
-                hint = f"It belongs {homes[key]}." if key in homes else nearest(key, keys)
-                raise self.error(f"There is no key `{excerpt(str(typed))}`.", hint=hint)
-            if key in self.data:
+                unknown.append((key, str(typed)))
+            elif key in self.data:
                 raise self.error("It is given twice.", key)
-            if value is not None:
+            elif value is not None:
                 self.data[key] = value
+        # A newer format is the likeliest cause of an unknown key, so it is reported first.
+        if keys and "format" in keys and self.whole("format", 1, 1) > _NEWEST_FORMAT:
+            raise self.error("This file is from a newer Oddsmith.", "format", "Upgrade Oddsmith to open it.")
+        for key, typed in unknown:
+            hint = f"It belongs {homes[key]}." if key in homes else nearest(key, keys or ())
+            raise self.error(f"There is no key `{excerpt(typed)}`.", hint=hint)
 
     def __contains__(self, key: str) -> bool:
         return key in self.data
@@ -157,10 +163,6 @@ class Section:
         for key in keys:
             if key in self:
                 raise self.error(f"It would do nothing: {reason}.", key)
-
-    def check_format(self) -> None:
-        if self.whole("format", 1, 1) > _NEWEST_FORMAT:
-            raise self.error("This file is from a newer Oddsmith.", "format", "Upgrade Oddsmith to open it.")
 
     def whole(self, key: str, default: int, least: int = -(10**6), most: int = 10**6) -> int:
         value = self.data.get(key, default)

@@ -10,7 +10,7 @@ from importlib import import_module
 from oddsmith.errors import OddsmithError, excerpt
 from oddsmith.version import __version__
 
-_COMMANDS = {
+COMMANDS = {
     "odds": "exact odds of a roll; several are compared side by side",
     "roll": "roll dice and show each one, or sum up many rolls",
     "attack": "a whole turn's exact damage, and the rounds to drop a target",
@@ -66,10 +66,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _dispatch(arguments: list[str]) -> None:
     name, *rest = arguments or ["--help"]
     if name in ("-h", "--help", "help"):
-        print(_HELP.format(commands="\n".join(f"  {name:<11}{text}" for name, text in _COMMANDS.items())))
+        print(_HELP.format(commands="\n".join(f"  {name:<11}{text}" for name, text in COMMANDS.items())))
     elif name == "--version":
         print(f"oddsmith {__version__}")
-    elif name in _COMMANDS:
+    elif name in COMMANDS:
         command = import_module(f"oddsmith.cli.{name}")
         parser = argparse.ArgumentParser(
             f"oddsmith {name}",
@@ -93,6 +93,6 @@ def _not_a_flag(argument: str) -> str:
 def _no_such_command(name: str) -> OddsmithError:
     from difflib import get_close_matches
 
-    close = get_close_matches(name, _COMMANDS, 1)
-    hint = f"Did you mean `{close[0]}`?" if close else f"Try `oddsmith odds 2d6`. Commands: {', '.join(_COMMANDS)}."
+    close = get_close_matches(name, COMMANDS, 1)
+    hint = f"Did you mean `{close[0]}`?" if close else f"Try `oddsmith odds 2d6`. Commands: {', '.join(COMMANDS)}."
     return OddsmithError(f"There is no command `{excerpt(name)}`.", hint=hint)

@@ -51,7 +51,6 @@ def make_turn(description: str | Mapping[str, Any], *, limits: Limits = DEFAULT_
 
 def build_turn(data: object, source: str, name: str, changes: Mapping[str, Any], limits: Limits) -> Turn:
     top = Section(data, source, "", _TURN_KEYS, _HOMES)
-    top.check_format()
     attack_tables = top.sections("attack", ATTACK_KEYS)
     target_tables = top.sections("target", TARGET_KEYS) or [Section({}, source, "[target]", TARGET_KEYS)]
     if not attack_tables:

@@ -48,7 +48,6 @@ _OTHER_CONDITIONS = (
 def creatures_from(data: Mapping[str, Any], source: str, limits: Limits = DEFAULT_LIMITS) -> list[Creature]:
     """The creatures of a document with `[[creature]]` tables."""
     top = Section(data, source, "", ("format", "creature"), dict.fromkeys(CREATURE_KEYS, "under [[creature]]"))
-    top.check_format()
     tables = top.sections("creature", CREATURE_KEYS)
     if not tables:
         raise top.error("There is no [[creature]].")

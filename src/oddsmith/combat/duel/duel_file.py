@@ -31,7 +31,6 @@ def make_duel(description: str | Mapping[str, Any], *, limits: Limits = DEFAULT_
 
 def _build(data: object, source: str, limits: Limits) -> Duel:
     top = Section(data, source, "", ("format", "rules", "fighter"))
-    top.check_format()
     has_attacks = any("attack" in table for table in top.sections("fighter", None))
     rules = top.choice("rules", (EXCHANGE, *RULES), "5e-2024" if has_attacks else EXCHANGE)
     tables = top.sections("fighter", _EXCHANGE_KEYS if rules == EXCHANGE else _D20_KEYS)

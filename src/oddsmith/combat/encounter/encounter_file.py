@@ -49,7 +49,6 @@ def build_encounter(
 ) -> Encounter:
     """Files in `data` are found from `folder`, and those in `changes` from here. With None, none is read."""
     top = Section(data, source, "", ENCOUNTER_KEYS, _HOMES)
-    top.check_format()
     changed = Section(changes, "", "", (*_SETTINGS, *_TACTICS_KEYS))
     reader = _Reader(top, changed, folder, limits)
     rules = reader.holder("rules").choice("rules", EDITIONS, EDITIONS[0])

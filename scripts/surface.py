@@ -1,0 +1,186 @@
+"""All that programs can rely on, a fact to a line. Running this adds the new facts to those that are pinned."""
+
+import argparse
+import contextlib
+import importlib
+import inspect
+import io
+import json
+import re
+import shlex
+from pathlib import Path
+from unittest import mock
+
+from oddsmith import cli
+from oddsmith.combat.attack import presets
+from oddsmith.combat.creatures import bestiary
+from oddsmith.documents import Section
+from oddsmith.web.answers import ANSWERS, reply_to
+from oddsmith.web.settings import SERVER_LIMITS
+
+ROOT = Path(__file__).resolve().parent.parent
+RELEASED = ROOT / "tests" / "data" / "released"
+PINNED = RELEASED / "surface.txt"
+MANUAL = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
+
+MODULES = (
+    *("oddsmith", "oddsmith.anydice", "oddsmith.rules", "oddsmith.basics.dice", "oddsmith.basics.attacks"),
+    *(f"oddsmith.combat.{name}" for name in ("attack", "duel", "encounter", "statblocks")),
+)
+RUN = "--seed 1 --trials 200"
+FIGHTER = "--{0}-hp 9 --{0}-strength 4 --{0}-accuracy 80 --{0}-crit 20 --{0}-dodge 10"
+#: Between them, these print every JSON field and CSV column. They run in the folder of kept files.
+COMMANDS = (
+    "odds 1d3/2 1d4! --at-least 1 --at-most 2 --exactly 1 --fractions",
+    "odds 2d6",
+    "roll 4d6kh3 --seed 1",
+    "roll 1d6 -n 100 --seed 1",
+    f"exchange --seed 1 --guard {FIGHTER.format('attacker')} {FIGHTER.format('defender')}",
+    "anydice program.txt",
+    "attack turn-1.toml --fractions",
+    "attack turn-1.toml --ac 10..12",
+    "attack turn-1.toml --find-bonus 50",
+    "attack turn-1.toml --roll --seed 1",
+    "duel exchange-1.toml --fractions",
+    "duel exchange-1.toml --balance Bram.hp",
+    "duel exchange-1.toml --sensitivity",
+    "duel exchange-1.toml --sweep Bram.hp=9..10",
+    "duel exchange-1.toml --replay 1",
+    "duel roster-1.toml",
+    "statblock creatures-1.toml",
+    f"encounter encounter-1.toml {RUN}",
+    f"encounter encounter-1.toml {RUN} --balance count",
+    f"encounter encounter-1.toml {RUN} --replay 1",
+    f"encounter --party fighter:1 --monsters wolf {RUN} --sweep 1..2",
+)
+#: For what no command prints.
+REQUESTS = (
+    ("rolls", {"text": "1d6"}),
+    ("bestiary", {"search": "wolf"}),
+    ("odds", {"text": "2d6r1"}),
+    ("odds", {"text": "function: f { result: X } output [f]"}),
+)
+
+
+def names():
+    for module in map(importlib.import_module, MODULES):
+        for name in module.__all__:
+            yield from described(f"{module.__name__}.{name}", getattr(module, name))
+
+
+def described(name, value):
+    yield f"name {name}"
+    if inspect.isclass(value):
+        yield from (
+            f"name {name} is a {base.__name__}" for base in value.__mro__[1:] if base in (ValueError, list, tuple)
+        )
+        for owner in (base for base in value.__mro__ if base.__module__.startswith("oddsmith")):
+            for member in vars(owner):
+                if not member.startswith("_"):
+                    yield from described(f"{name}.{member}", getattr(value, member))
+    if callable(value):
+        with contextlib.suppress(ValueError):
+            yield from parameters(name, inspect.signature(value).parameters.values())
+    if inspect.isfunction(value) and inspect.isclass(result := value.__annotations__.get("return")):
+        members = dir(result) if result.__module__.startswith("oddsmith") else ()
+        yield from (f"gives {name}().{member}" for member in members if re.search(f"`{member}[`(]", MANUAL))
+
+
+def parameters(name, listed):
+    """Making a parameter optional, or adding an optional one at the end, leaves every line true."""
+    for place, parameter in enumerate(listed):
+        if parameter.kind is not parameter.KEYWORD_ONLY:
+            yield f"argument {name} {place}: {parameter.name}"
+        yield f"argument {name} {parameter.name}"
+        if parameter.default is not parameter.empty:
+            yield f"argument {name} {parameter.name} is optional"
+    needed = [p.name for p in listed if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+    yield f"needs {name}: {' '.join(needed)}".strip()
+
+
+def flags():
+    for command in cli.COMMANDS:
+        parser = argparse.ArgumentParser(add_help=False)
+        importlib.import_module(f"oddsmith.cli.{command}").add_arguments(parser)
+        yield f"command {command}"
+        for action in parser._actions:
+            for flag in action.option_strings:
+                yield f"flag {command} {flag}"
+                yield from (f"flag {command} {flag} {choice}" for choice in action.choices or ())
+
+
+def fields(value, path=""):
+    if isinstance(value, dict):
+        for key, each in value.items():
+            yield f"{path}.{key}"
+            yield from fields(each, f"{path}.{key}")
+    elif isinstance(value, list):
+        for each in value:
+            yield from fields(each, f"{path}[]")
+
+
+def printed(command, form):
+    out = io.StringIO()
+    with contextlib.chdir(RELEASED), contextlib.redirect_stdout(out), contextlib.redirect_stderr(io.StringIO()):
+        with contextlib.suppress(SystemExit):
+            cli.main([*shlex.split(command), form])
+        return out.getvalue()
+
+
+def answers():
+    for command in COMMANDS:
+        name = command.split()[0]
+        yield from (f"json {name} {field}" for field in fields(json.loads(printed(command, "--json"))))
+        columns = printed(command, "--csv").partition("\n")[0].split(",")
+        yield from (f"csv {name} {place}: {column}" for place, column in enumerate(columns) if column)
+    for route, (_, keys) in ANSWERS.items():
+        yield from (f"route /api/{route} takes {key}" for key in keys)
+    for route, body in REQUESTS:
+        document = json.loads(reply_to(route, json.dumps(body).encode(), SERVER_LIMITS).body)
+        yield from (f"route /api/{route} gives {field}" for field in fields(document))
+
+
+def vocabulary():
+    """The keys and the names that users' files can hold."""
+    keys, read_section = set(), Section.__init__
+
+    def noting(section, data, source, place, known, *rest):
+        if source.endswith("-1.toml"):
+            keys.update(f"key {source} {place.partition(' ')[0] or 'top'} {key}" for key in known or ())
+        read_section(section, data, source, place, known, *rest)
+
+    with mock.patch.object(Section, "__init__", noting):
+        for command in (
+            "attack turn",
+            "duel exchange",
+            "duel d20",
+            "statblock creatures",
+            "encounter --trials 1 encounter",
+        ):
+            printed(f"{command}-1.toml", "--json")
+    yield from keys
+    yield from (f"feature {name}" for name in (*presets.FEATURES, *presets.MASTERIES, *presets.EFFECTS))
+    yield from (f"monster {monster.name}" for monster in bestiary.monsters())
+
+
+def surface():
+    return {*names(), *flags(), *answers(), *vocabulary()}
+
+
+def pinned():
+    return set(PINNED.read_text(encoding="utf-8").splitlines())
+
+
+def broken(old, new):
+    """What a program could have used and no longer can. Needing fewer arguments breaks none."""
+    needs = dict(line.split(":") for line in new if line.startswith("needs "))
+
+    def needs_fewer(line):
+        name, _, needed = line.partition(":")
+        return name in needs and set(needs[name].split()) <= set(needed.split())
+
+    return sorted(line for line in old - new if not needs_fewer(line))
+
+
+if __name__ == "__main__":
+    PINNED.write_text("".join(f"{line}\n" for line in sorted(pinned() | surface())), encoding="utf-8")
