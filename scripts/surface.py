@@ -55,7 +55,7 @@ COMMANDS = (
 )
 #: For what no command prints.
 REQUESTS = (
-    ("rolls", {"text": "1d6"}),
+    ("roll-each", {"text": "1d6"}),
     ("bestiary", {"search": "wolf"}),
     ("odds", {"text": "2d6r1"}),
     ("odds", {"text": "function: f { result: X } output [f]"}),

@@ -33,7 +33,12 @@ class Writer:
             f"[count {self.fixed()} in {roll}]",
             f"[{roll} contains {self.fixed()}]",
             f"#{roll}",
-            lambda: self.pick(f"({roll} + 0)", f"({self.number(0)}@{roll})", f"[count {roll} in {self.fixed()}]"),
+            lambda: self.pick(
+                f"({roll} + 0)",
+                f"({self.number(0)}@{roll})",
+                f"({self.pick(*self.numbers)}@{roll})",
+                f"[count {roll} in {self.fixed()}]",
+            ),
         )
 
     def number(self, depth=2):
@@ -85,7 +90,7 @@ class Writer:
 
     def function(self, name):
         kinds = self.pick("n", "s", "s", "nn", "sn", "ns", "ss", "nsn")
-        names = self.random.sample(["A", "B", "C", "C", "G"], len(kinds))
+        names = self.random.sample(["A", "B", "C", "C", "G", "I"], len(kinds))
         self.functions.append((name, kinds))
         self.numbers = ["G", "H", "T", *[each for each, kind in zip(names, kinds, strict=True) if kind == "n"] * 3]
         self.rolls = [each for each, kind in zip(names, kinds, strict=True) if kind == "s"]

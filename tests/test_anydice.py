@@ -86,6 +86,7 @@ def test_dice(expression, function, sides):
         ("function: f N:n { result: 1 } output [f d{}]", []),
         ("function: g { result: X } function: f X:n { result: [g] } X: 9 output [f d2] * 10 + [g]", [19, 29]),
         ("function: f { X: 5 result: X } X: 1 output [f] + X", [6]),
+        ("function: f I:n R:s { X: I@R loop I over {1} { X: X + I@R } result: X } output [f 3 3d2]", [2, *[3] * 6, 4]),
         ("function: f A A { result: A } output [f 1 2]", [1]),
         ("function: f { result: 1 + [f] } output [f]", [10]),
         ("function: absolute N { result: 7 } output [absolute 1]", [7]),
@@ -168,7 +169,28 @@ def test_rounding_keeps_every_outcome_and_sixty_digits(roll):
 def test_rescaling_the_far_tail_of_a_rounded_die_is_refused():
     source = "function: f N:n { if N < 902 { result: N } } output [f 900d2]"
     assert table(source) == {900: Fraction(1, 901), 901: Fraction(900, 901)}
-    assert "rounded" in refusal(source, bits=600)
+    assert "--limit bits=N" in refusal(source, bits=600)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "function: X:n from K:n { if X >= K { result: X } } output [[[900d2 from 1530] from 1600] from 1650]",
+        "output (900d2 = 1800) * 10^90",
+    ],
+)
+def test_other_ways_to_magnify_rounding_are_refused(source):
+    assert '"output 1" would be wrong' in refusal(source, bits=600)
+
+
+def test_rescaling_that_rounding_does_not_spoil():
+    source = "function: X:n from K:n { if X >= K { result: X } } output [900d2 from 1400]"
+    assert table(source, bits=600)[1400] == pytest.approx(table(source)[1400])
+
+
+def test_a_reading_gives_the_explode_depth_that_its_output_used():
+    outputs = run('output [explode d6] output 3d6 set "explode depth" to 5 output 1 + [explode d6]')
+    assert [output.reading.partition("after ")[2] for output in outputs] == ["2 extra rolls", "", "5 extra rolls"]
 
 
 @pytest.mark.parametrize(
@@ -194,6 +216,7 @@ def test_rescaling_the_far_tail_of_a_rounded_die_is_refused():
         ("output 3d6!", "3d[explode d6]"),
         ("output 4dF", "d{-1..1}"),
         ("output d6 * 1.5", "X / 2"),
+        ("output d6 named hi", 'named "attack"'),
         ("output d6 == 1", "single ="),
         ("output {1, 2,}", "no comma"),
         ('output d6 "a"', "`named`"),

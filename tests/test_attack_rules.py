@@ -407,3 +407,14 @@ def test_no_fixed_way_of_spending_beats_the_best(description, spend):
         return solved(description | {"rider": [rider | {"spend": way} for rider in description["rider"]]}).mean
 
     assert spending("best") >= spending(spend)
+
+
+@pytest.mark.parametrize("feature", ["Great Weapon Master", "sharpshooter"])
+def test_a_power_attack_is_five_less_to_hit_for_ten_more_damage(feature):
+    named = {"bonus": 7, "damage": "2d6+4 slashing", "times": 2, "features": [feature, "bless"]}
+    by_hand = {"bonus": "2+1d4", "damage": "2d6+14 slashing", "times": 2}
+    settings = {"ac": 16, "resistance": ["slashing"]}
+    one, other = (solve(make_turn({"attack": each}, rules="5e-2014", **settings)) for each in (named, by_hand))
+    assert one.damage == other.damage
+    with pytest.raises(ValueError, match="2024 is no preset"):
+        make_turn({"attack": named}, **settings)

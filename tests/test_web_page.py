@@ -87,6 +87,22 @@ def test_dice(page):
     expect(headline(page)).to_have_text(["13.83"])
 
 
+def test_real_keys_type_and_tab_leaves(page):
+    box = page.locator("textarea")
+    box.press("Control+a")
+    box.press_sequentially("2d6+9")
+    box.press("Backspace")
+    box.press_sequentially("3\n1d4")
+    expect(headline(page)).to_have_text(["10.00", "2.50"])
+    box.press("Tab")
+    expect(page.get_by_role("button", name="Exactly")).to_be_focused()
+
+
+def test_a_chart_says_when_its_points_are_ranges(page):
+    type_in(page, "1d6\n1d20000")
+    expect(page.locator("figure")).to_contain_text("Each point sums a range")
+
+
 def test_a_newer_question_cancels_the_older(page):
     with page.expect_request("**/api/odds"):
         page.locator("textarea").fill("loop A over {1..99999} { loop B over {1..99999} { } }")
@@ -127,8 +143,11 @@ def test_attack(page):
     press(page, "Attack")
     expect(headline(page)).to_have_text(["Best at AC 18 to 22", "Best at AC 10 to 17", "15.00", "17.50"])
     expect(page.locator(".chart").first).to_contain_text("AC 18: Plain swing leads")
+    for name in ("Edit as a turn file", "Discard the file for the short form"):
+        press(page, name)
+    page.get_by_label("To hit").first.fill("11")
     press(page, "Edit as a turn file")
-    expect(headline(page).nth(2)).to_have_text("15.00")
+    expect(headline(page).nth(-2)).to_have_text("19.40")
     type_in(page, "[[attack]]\nbonus = 7\ndamage = 1d8")
     expect(page.locator("mark")).to_have_text("d8")
 
@@ -151,8 +170,10 @@ def test_duel_by_keyboard(page):
 def test_encounter(page):
     press(page, "Encounter")
     expect(page.locator("#results")).to_contain_text("Wizard 5")
-    page.get_by_role("searchbox").fill("basilisk")
-    press(page, "Basilisk (CR 3)")
+    page.get_by_role("searchbox").press_sequentially("basilisk")
+    expect(page.get_by_role("button", name="Basilisk (CR 3)")).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(settled(page).get_by_role("searchbox")).to_be_focused()
     expect(page.locator("#results .caution")).to_contain_text("Petrifying Gaze")
     press(page, "Remove monster 1")
     page.get_by_text("Paste a stat block").click()
@@ -193,6 +214,8 @@ def test_a_link_restores_every_view(page):
     expect(headline(page)).to_have_count(3)
     page.go_back()
     expect(headline(page)).to_have_text(["28.00"])
+    page.go_back()
+    expect(page.get_by_label("To hit").first).to_have_value("9")
 
 
 @pytest.mark.parametrize("link", KEPT_LINKS, ids=[link["release"] for link in KEPT_LINKS])

@@ -92,6 +92,7 @@ def test_every_route_has_an_answer():
         ("X: 2 output X output 3", "an AnyDice program with 2 outputs"),
         ("\\ a note \\\noutput d4", "an AnyDice program with 1 output"),
         ("2d6 [damage output]\n1d20 # output", "2 rolls in dice notation"),
+        ("2d6 [fire damage d6]", "1 roll in dice notation"),
         ("[[2d6]]", "1 roll in dice notation"),
     ],
 )
@@ -113,6 +114,22 @@ def test_an_error_has_its_place(route, body, place):
     assert (found["field"], found["line"], found["column"]) == place
 
 
+def test_a_named_roll_is_told_how_to_say_so():
+    assert "2d6+14 [GWM]" in error("odds", text="GWM: 2d6+14\nPLAIN: 2d6+4")["hint"]
+
+
+@pytest.mark.parametrize(("key", "value"), [("hp", 0), ("ac", "abc"), ("ac", 15.5), ("fractions", 2)])
+def test_an_error_names_the_requests_own_field(key, value):
+    assert error("attack", turns=TURNS, **{key: value})["field"] == key
+
+
+def test_nothing_of_a_program_is_dropped():
+    text = 'output d{} named "a" output d6 <= {}'
+    _, rolled = post("roll-each", text=text)
+    assert ([each["total"] for each in rolled["rolls"]], len(rolled["warnings"])) == ([None, 1], 1)
+    assert post("odds", text=text, csv=True)[1].endswith("a,,,,,the empty die: no outcome\n")
+
+
 def test_an_ambiguous_roll_lists_its_readings():
     meanings = error("odds", text="2d6r1")["meanings"]
     means = [post("odds", text=meaning["spelling"])[1]["results"][0]["mean"] for meaning in meanings]
@@ -120,9 +137,9 @@ def test_an_ambiguous_roll_lists_its_readings():
 
 
 def test_rolls_repeat_from_their_seed():
-    _, rolled = post("rolls", text="1d1000\n1d1000", seed=5)
+    _, rolled = post("roll-each", text="1d1000\n1d1000", seed=5)
     assert rolled["rolls"] == [post("roll", text="1d1000", seed=seed)[1] for seed in (5, 6)]
-    totals = [post("rolls", text="output d{2, 9, 9}", seed=seed)[1]["rolls"][0]["total"] for seed in range(300)]
+    totals = [post("roll-each", text="output d{2, 9, 9}", seed=seed)[1]["rolls"][0]["total"] for seed in range(300)]
     assert set(totals) == {2, 9}
     assert 170 < totals.count(9) < 230
 
@@ -162,7 +179,7 @@ JUNK = st.recursive(
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["name", "attack", "party"]), inner),
     max_leaves=4,
 )
-SOUND = {route: body for route, body, _, _ in reversed(ALIKE)} | {"rolls": {"text": "d6"}, "bestiary": {}}
+SOUND = {route: body for route, body, _, _ in reversed(ALIKE)} | {"roll-each": {"text": "d6"}, "bestiary": {}}
 
 
 @given(st.data())

@@ -33,7 +33,12 @@ class OddsmithError(ValueError):
 
 
 class LimitError(OddsmithError):
-    """The job is larger than one of the `Limits` allows."""
+    """The job is larger than one of the `Limits` allows. `limit` names it, if raising it would help."""
+
+    def __init__(self, message: str, *, hint: str = "", limit: str = ""):
+        usual = limit and f"Raise it with --limit {limit}=N, or in Python with limits=Limits({limit}=N)."
+        super().__init__(message, hint=hint or usual)
+        self.limit = limit
 
 
 class Meaning(NamedTuple):

@@ -66,10 +66,7 @@ def checked(limits: Limits) -> Limits:
 
 
 def exceeded(limits: Limits, name: str) -> LimitError:
-    return LimitError(
-        f"{_EXCESSES[name].format(getattr(limits, name))}, which is the limit.",
-        hint=f"Raise it with --limit {name}=N, or in Python with limits=Limits({name}=N).",
-    )
+    return LimitError(f"{_EXCESSES[name].format(getattr(limits, name))}, which is the limit.", limit=name)
 
 
 def check(limits: Limits, name: str, amount: float | Number) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from oddsmith.anydice.tokens import Token, stray_error
 from oddsmith.errors import OddsmithError, excerpt
 
-STATEMENT = "a statement"
+STATEMENT, TEXT = "a statement", "text in double quotes"
 
 _KEYWORDS = ("output", "named", "function", "result", "if", "else", "loop", "over", "set", "to")
 _NEARBY = 40
@@ -58,6 +58,8 @@ class Slip:
 
     def _advice(self) -> Iterator[str]:
         """The likeliest first."""
+        if self.expected == TEXT:
+            return
         yield from self._capitals()
         yield from self._other_notation()
         for table, tokens in ((_SPELLINGS, [self.token]), (_PAIRS, [*self.before[-1:], self.token])):

@@ -10,6 +10,7 @@ from oddsmith.anydice.tree import Shape
 from oddsmith.anydice.values import EMPTY, HOLLOW, Dice, Sequence, Value
 
 COUNT: Shape = ("count", None, "in", None)
+EXPLODE: Shape = ("explode", None)
 CONTAINS: Shape = (None, "contains", None)
 
 _FEW_VALUES = 50
@@ -77,7 +78,6 @@ class _Library:
         return 0 if pool.die is None else int(max(pool.die) * pool.count)
 
     def explode(self, pool: Dice) -> Dice:
-        self.machine.exploded = True
         return self.machine.once("explode", self._exploded, self.operators.as_die(pool), self.machine.explode_depth)
 
     def _exploded(self, one: Dice, depth: int) -> Dice:

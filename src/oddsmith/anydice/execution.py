@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from oddsmith.anydice import tree
+from oddsmith.anydice.builtins import EXPLODE
 from oddsmith.anydice.calls import Calls
 from oddsmith.anydice.expressions import Code, Expressions
 from oddsmith.anydice.machine import Machine
@@ -35,6 +36,7 @@ class Execution:
         self.source = source
         self.machine = machine
         self.operators = Operators(machine)
+        self.calls = Calls(self.operators)
         self.outputs: list[Output] = []
         self._computing = ""
         self._outcomes = self._bytes = 0
@@ -43,7 +45,7 @@ class Execution:
 
     def run(self, program: tree.Block) -> list[Output]:
         try:
-            Statements(Expressions(Calls(self.operators)), self._show).block(program)()
+            Statements(Expressions(self.calls), self._show).block(program)()
         except OddsmithError as error:
             needs_task = self.machine.calls or isinstance(error, LimitError)
             error.trail = (*self._calls(), f"while computing {self._task()}") if needs_task else ()
@@ -80,8 +82,12 @@ class Execution:
         check(limits, "outcomes", self._outcomes)
         check(limits, "megabytes", self._bytes / 2e6)
         reading = f"AnyDice, line {line}: {excerpt(statement.spelled, 200)}"
-        if self.machine.exploded:
+        if _explodes(statement.value) and EXPLODE in self.calls.builtins:
             reading += f"; explosions stop after {plural(self.machine.explode_depth, 'extra roll')}"
         dist = MappingProxyType({}) if dice.die is None else dice.die
         self.outputs.append(Output(number if label is None else label, dist, dice.rounded, reading))
         self._computing = ""
+
+
+def _explodes(node: tree.Expression) -> bool:
+    return (isinstance(node, tree.Call) and node.shape == EXPLODE) or any(map(_explodes, tree.operands(node)))

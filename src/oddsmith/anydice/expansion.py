@@ -8,7 +8,7 @@ from typing import NamedTuple
 from oddsmith.anydice import quirks
 from oddsmith.anydice.operators import Operators
 from oddsmith.anydice.values import EMPTY, HOLLOW, Dice, Value
-from oddsmith.anydice.weights import Mixture, check_can_rescale
+from oddsmith.anydice.weights import Mixture
 from oddsmith.anydice.wheels import Wheel
 
 _MOST_LISTED = 1_000_000  # Dice in all the rolls of a wheel that is kept as a list.
@@ -50,8 +50,8 @@ class Expansion:
         total = math.prod(wheel.die.denominator**wheel.dice for wheel in wheels)
         if self.dropped == total:
             return EMPTY
-        if rounded := any(wheel.rounded for wheel in wheels):
-            check_can_rescale(total - self.dropped, total)
+        rounded = any(wheel.rounded for wheel in wheels)
+        self.machine.weights.magnified |= rounded and self.dropped > 0
         return self.mixture.die(total - self.dropped, rounded)
 
     def _turn(self, positions: list[_Position], outer_weight: int) -> None:

@@ -30,11 +30,13 @@ ALL_SHORTCUTS = ~Shortcut(0)
 
 
 class Machine:
-    def __init__(self, limits: Limits, shortcuts: Shortcut, mended: frozenset[Quirk]):
+    def __init__(
+        self, limits: Limits, shortcuts: Shortcut, mended: frozenset[Quirk] = frozenset(), coarse: bool = False
+    ):
         self.limits = limits
         self.meter = Meter(limits)
         self.meter.watchers.append(self._check_memory)
-        self.weights = Weights(self.meter)
+        self.weights = Weights(self.meter, coarse)
         self.shortcuts = shortcuts
         self.remembers = Shortcut.REMEMBER in shortcuts
         self.mended = mended
@@ -47,7 +49,6 @@ class Machine:
         self.lowest_first = False
         self.explode_depth = 2
         self.ran_too_deep = False
-        self.exploded = False
 
         self.memory: dict[Hashable, Any] = {}
         self._memory_bytes = 0

@@ -14,7 +14,9 @@ _FIXED, _MIXED = "fixed", "mixed"
 
 
 class View:
-    """`varying` are the variables that may differ between runs or hold dice. `hidden` are those read by callees."""
+    """`varying` are the variables that may differ between runs or hold dice. `hidden` are those that callees read, and
+    parameters that are assigned: the body's own text does not show all that they hold or all their uses.
+    """
 
     def __init__(
         self,
@@ -40,7 +42,8 @@ class View:
         assignments = Counter(each.name for each in statements if isinstance(each, tree.Assign | tree.Loop))
         self.sees_all |= parameter.name in assignments
         loops = [each for each in statements if isinstance(each, tree.Loop) and assignments[each.name] == 1]
-        over_roll = [loop for loop in loops if self._is_roll(loop.over) and loop.name not in hidden]
+        loops = [loop for loop in loops if loop.name not in hidden]
+        over_roll = [loop for loop in loops if self._is_roll(loop.over)]
         #: The variables that hold one face.
         self.face_names = {loop.name for loop in over_roll} if self._roll else {parameter.name}
         self._counters = {loop.name: loop.over for loop in loops if self._is_fixed(loop.over)}

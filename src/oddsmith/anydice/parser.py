@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from oddsmith.anydice import tree
-from oddsmith.anydice.advice import STATEMENT, Slip
+from oddsmith.anydice.advice import STATEMENT, TEXT, Slip
 from oddsmith.anydice.tokens import Token, tokens_of
 from oddsmith.errors import OddsmithError, line_of
 from oddsmith.limits import Limits, exceeded
@@ -47,7 +47,7 @@ class _Parser:
 
     def string(self, hint: str) -> str:
         if self.next.kind != "string":
-            raise self.slip("text in double quotes", hint)
+            raise self.slip(TEXT, hint)
         return self.take().text[1:-1]
 
     def slip(self, expected: str, hint: str) -> OddsmithError:

@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from itertools import cycle, repeat
 from typing import Any
 
 from oddsmith.anydice.meter import Meter
 from oddsmith.anydice.values import HOLLOW, Dice, size_of
 from oddsmith.core.dist import Dist, from_weights, total_at, total_of
-from oddsmith.errors import LimitError
 
 PRECISION = 256
 
+_COARSE_PRECISION = 200
+_STEPS_PER_ROUNDED_OUTCOME = 2
 _MOST_BYTES_UNMIXED = 30_000_000
 _BITS_PER_MEGABYTE = 8_000_000
 
@@ -23,15 +25,32 @@ def die_of(dice: Dice) -> Dist[Any]:
 class Weights:
     """Each method takes single dice, unless it speaks of pools, and gives a single die."""
 
-    def __init__(self, meter: Meter):
+    def __init__(self, meter: Meter, coarse: bool):
+        """A `coarse` run rounds differently, to show whether rounding mattered."""
         self.meter = meter
+        self.coarse = coarse
+        #: Whether a rounded die has been rescaled, which can magnify its errors.
+        self.magnified = False
         self.most_bits = max(meter.limits.bits, 2 * PRECISION)
 
     def settled(self, dist: Dist[Any], rounded: bool) -> Dice:
         if not rounded and _bits(dist) > self.most_bits:
             dist = in_lowest_terms(dist)
             rounded = _bits(dist) > self.most_bits
-        return Dice(_rounded(dist) if rounded else dist, rounded)
+        return Dice(self.rounded(dist) if rounded else dist, rounded)
+
+    def rounded(self, dist: Dist[Any]) -> Dist[Any]:
+        """Over a power of two, so that mixtures share a denominator. No possible outcome is rounded away."""
+        if _bits(dist) <= PRECISION + 1:
+            return dist
+        precision, least = (_COARSE_PRECISION, cycle(range(1, 8))) if self.coarse else (PRECISION, repeat(1))
+        spare = max(0, _bits(dist) - 2 * precision)
+        total = dist.denominator >> spare
+        weights = {at: ((weight >> spare) << precision) // total or next(least) for at, weight in dist.weights.items()}
+        mass = (sum(dist.weights.values()) << precision) // dist.denominator
+        likeliest = max(weights, key=weights.__getitem__)
+        weights[likeliest] = max(1, weights[likeliest] + mass - sum(weights.values()))
+        return from_weights(weights, 1 << precision)
 
     def mapped(self, one: Dice, function: Callable[[int], int]) -> Dice:
         return Dice(in_lowest_terms(die_of(one).map(function, limits=self.meter)), one.rounded)
@@ -48,14 +67,14 @@ class Weights:
     def added(self, one: Dice, other: Dice) -> Dice:
         dists = [die_of(one), die_of(other)]
         rounded = one.rounded or other.rounded or sum(map(_bits, dists)) > 2 * self.most_bits
-        return self.settled(total_of([_rounded(dist) for dist in dists] if rounded else dists, self.meter), rounded)
+        return self.settled(total_of([self.rounded(dist) for dist in dists] if rounded else dists, self.meter), rounded)
 
     def repeated(self, one: Dice, times: int) -> Dice:
         """The total of so many rolls."""
         if times < 2 or self._fits(one, times):
             return Dice(die_of(one).sum_of(times, limits=self.meter), one.rounded)
         self.meter.reserve((len(die_of(one)) - 1) * times + 1, 1)
-        total = one = Dice(_rounded(die_of(one)), True)
+        total = one = Dice(self.rounded(die_of(one)), True)
         for digit in f"{times:b}"[1:]:
             total = self.added(total, total)
             total = self.added(total, one) if digit == "1" else total
@@ -66,6 +85,7 @@ class Weights:
         numbers = die_of(times)
         if min(numbers) >= 0 and self._fits(one, max(numbers)):
             return self.settled(die_of(one).sum_of(numbers, limits=self.meter), times.rounded)
+        self.meter.expect(_STEPS_PER_ROUNDED_OUTCOME * len(die_of(one)) * sum(map(abs, numbers)))
         mixture, total, done = Mixture(self), self.repeated(one, 0), 0
         for number in sorted(numbers, key=abs):
             total, done = self.added(total, self.repeated(one, abs(number) - done)), abs(number)
@@ -78,7 +98,7 @@ class Weights:
         rounded = any(pool.rounded for pool in pools)
         if rounded or sum(_bits(die) * count for die, count in kinds) > 2 * self.most_bits:
             rounded |= any(_bits(die) > 2 * PRECISION for die, _ in kinds)
-            kinds = [(_rounded(die), count) for die, count in kinds]
+            kinds = [(self.rounded(die), count) for die, count in kinds]
         return self.settled(total_at(kinds, places, int, self.meter), rounded)
 
     def _fits(self, one: Dice, times: int) -> bool:
@@ -119,17 +139,10 @@ class Mixture:
     def _mixed(self, parts: Iterable[tuple[Dice, int]], total: int, rounded: bool) -> Dice:
         picks = in_lowest_terms(from_weights(dict(parts), total))
         rounded = rounded or any(die.rounded for die in picks)
-        dist = picks.then(_rounded_die if rounded else die_of, limits=self.weights.meter)
-        return self.weights.settled(dist if rounded else in_lowest_terms(dist), rounded)
-
-
-def check_can_rescale(kept: int, total: int) -> None:
-    """Rounded weights cannot tell a very rare case's outcomes apart."""
-    if kept << PRECISION // 2 < total:
-        raise LimitError(
-            "This call keeps only very rare outcomes of a die that was rounded, so its answer would be wrong.",
-            hint="Keep more of the work exact with --limit bits=N, or in Python with limits=Limits(bits=N).",
+        dist = picks.then(
+            lambda die: self.weights.rounded(die_of(die)) if rounded else die_of(die), limits=self.weights.meter
         )
+        return self.weights.settled(dist if rounded else in_lowest_terms(dist), rounded)
 
 
 def in_lowest_terms(dist: Dist[Any]) -> Dist[Any]:
@@ -142,20 +155,3 @@ def in_lowest_terms(dist: Dist[Any]) -> Dist[Any]:
 
 def _bits(dist: Dist[Any]) -> int:
     return dist.denominator.bit_length()
-
-
-def _rounded_die(dice: Dice) -> Dist[Any]:
-    return _rounded(die_of(dice))
-
-
-def _rounded(dist: Dist[Any]) -> Dist[Any]:
-    """Over a power of two, so that mixtures share a denominator. No possible outcome is rounded away."""
-    if _bits(dist) <= PRECISION + 1:
-        return dist
-    spare = max(0, _bits(dist) - 2 * PRECISION)
-    total = dist.denominator >> spare
-    weights = {outcome: ((weight >> spare) << PRECISION) // total or 1 for outcome, weight in dist.weights.items()}
-    mass = (sum(dist.weights.values()) << PRECISION) // dist.denominator
-    likeliest = max(weights, key=weights.__getitem__)
-    weights[likeliest] = max(1, weights[likeliest] + mass - sum(weights.values()))
-    return from_weights(weights, 1 << PRECISION)

@@ -19,7 +19,6 @@ from oddsmith.documents import read_text
 from oddsmith.errors import OddsmithError, printable
 from oddsmith.report import programs
 from oddsmith.report.chart import view_spec
-from oddsmith.report.data import write_csv
 from oddsmith.report.screen import Screen
 from oddsmith.report.views import VIEWS, export_lines, view_lines
 
@@ -65,14 +64,15 @@ def _refuse_idle_flags(options: argparse.Namespace) -> None:
     if options.export and (other_form or options.fractions):
         raise OddsmithError("--export prints the site's text, so it takes no other output flag but --view and --plot.")
     if options.view and other_form and options.plot is None:
-        raise OddsmithError("--view changes the text, the export and the chart, and none of them was asked for.")
+        raise OddsmithError(
+            "--view does nothing to --json, --csv, --at-least and the like.", hint="Leave one of them out."
+        )
 
 
 def _print(outputs: anydice.Outputs, options: argparse.Namespace) -> None:
     screen = Screen.of(sys.stdout)
     if options.csv:
-        write_csv(programs.results_of(outputs), sys.stdout, options.fractions)
-        print_notes(f"{output.label} has no outcomes, and so no rows." for output in outputs if not output.dist)
+        programs.write_program_csv(outputs, sys.stdout, options.fractions)
     elif options.questions:
         print_lines(programs.answers(outputs, options.questions, options.fractions))
     elif options.export or options.view:

@@ -89,8 +89,7 @@ def print_lines(lines: Iterable[str]) -> None:
 def print_json(document: dict[str, Any]) -> None:
     import json
 
-    json.dump(document, sys.stdout)
-    print()
+    print(json.dumps(document))  # Several times faster than `dump`, which writes piece by piece.
 
 
 def print_notes(notes: Iterable[str], about: str = "") -> None:

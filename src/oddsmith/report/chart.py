@@ -20,7 +20,7 @@ from oddsmith.report.chart_parts import (
 from oddsmith.report.result import Result
 
 _MOST_POINTS = 600
-_MOST_POINTS_IN_ALL = 6000
+_MOST_POINTS_IN_ALL = 8000
 _Y_TITLES = {"normal": "Chance", "at-least": "Chance of at least this", "at-most": "Chance of at most this"}
 
 
@@ -39,12 +39,12 @@ def chart_spec(results: Sequence[Result], view: str = "normal") -> dict[str, Any
     whole = all(float(total).is_integer() for total in totals)
     x, y = x_axis("x", results[0].title, whole), chance_axis(_Y_TITLES[view])
     if len(results) > 1:
-        return framed(names, _captions(results, names) + remarks, line_chart(points, names, x, y))
+        return framed(names, _captions(results, names), line_chart(points, names, x, y), remarks)
     gaps = [later - earlier for earlier, later in pairwise(totals)]
     slots = (totals[-1] - totals[0]) / min(gaps) + 1 if gaps else 1
     mark = {"type": "bar", "color": COLOURS[0], "size": {"expr": f"clamp(0.8 * width / {slots}, 1, 40)"}}
     bars = {"data": {"values": [point._asdict() for point in points]}, "mark": mark, "encoding": {"x": x, "y": y}}
-    return framed(names, _captions(results, names) + remarks, {"layer": [bars, hover_strips(points, x)]})
+    return framed(names, _captions(results, names), {"layer": [bars, hover_strips(points, x)]}, remarks)
 
 
 def _transposed_spec(results: Sequence[Result]) -> dict[str, Any]:
@@ -83,7 +83,7 @@ def _summary_spec(results: Sequence[Result]) -> dict[str, Any]:
         "layer": [span("least", "most", 1), span("low", "high", 6), means],
         "height": {"step": 26},
     }
-    return framed(names, ["The mean, one deviation each way, and the range.", *_captions(results, names)], chart)
+    return framed(names, _captions(results, names), chart, ["The mean, one deviation each way, and the range."])
 
 
 def _captions(results: Sequence[Result], names: list[str]) -> list[str]:
@@ -96,7 +96,8 @@ def _captions(results: Sequence[Result], names: list[str]) -> list[str]:
 
 def _points(results: Sequence[Result], names: list[str], view: str) -> tuple[list[Dot], list[str]]:
     dists = [result.dist for result in results]
-    rows = rows_of(dists, max(FEW_POINTS, min(_MOST_POINTS, _MOST_POINTS_IN_ALL // len(results))))
+    is_light = len(results) > 1 and sum(map(len, dists)) <= _MOST_POINTS_IN_ALL
+    rows = rows_of(dists, None if is_light else max(FEW_POINTS, min(_MOST_POINTS, _MOST_POINTS_IN_ALL // len(results))))
     has_tails = len(rows) > FEW_POINTS or any(dist.cut for dist in dists)
     low, high = usual_range(dists) if has_tails else (rows[0].first, rows[-1].last)
     shown = [row for row in rows if low <= row.first <= high] or rows

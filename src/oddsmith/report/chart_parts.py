@@ -28,16 +28,27 @@ class Dot(NamedTuple):
     shown: str
 
 
-def framed(names: list[str], captions: list[str], chart: dict[str, Any]) -> dict[str, Any]:
-    """The chart, under a title and the captions that say what it shows."""
+def framed(names: list[str], captions: list[str], chart: dict[str, Any], key: Sequence[str] = ()) -> dict[str, Any]:
+    """The chart, under a title and the captions that say what it shows.
+
+    The `key` says how to read it. That is kept apart too, for a page that has the captions already.
+    """
     subtitle = [
         line
-        for caption in captions
+        for caption in (*captions, *key)
         for line in textwrap.wrap(printable(caption), _CAPTION_WIDTH, max_lines=_CAPTION_LINES, placeholder=" ...")
     ]
     title = {"text": excerpt(" against ".join(names), 80), "subtitle": subtitle, "anchor": "start"}
     config = {"legend": {"labelLimit": 400, "columns": 3}}
-    return {"$schema": _SCHEMA, "title": title, "width": 640, "height": 320, "config": config, **chart}
+    return {
+        "$schema": _SCHEMA,
+        "title": title,
+        "width": 640,
+        "height": 320,
+        "config": config,
+        "usermeta": {"key": list(key)},
+        **chart,
+    }
 
 
 def x_axis(field: str, title: str, whole: bool) -> dict[str, Any]:

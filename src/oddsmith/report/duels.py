@@ -119,4 +119,6 @@ class DuelText(Writer):
             lines.append(
                 f"The chart has no rows for the longest {figures.percent(length.dist.cut - odds.draw)} of fights."
             )
+        if length is None and odds.mean_exchanges is not None:
+            lines.append("The fight is too long for a chart of its length.")
         yield Sentences(lines)

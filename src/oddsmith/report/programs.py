@@ -1,13 +1,14 @@
 """An AnyDice program's outputs as text and JSON: those of `oddsmith odds`, with room for the empty die."""
 
+import csv
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, TextIO
 
 from oddsmith.anydice import Output, Outputs
 from oddsmith.core.dist import Dist
 from oddsmith.errors import printable
 from oddsmith.report import text
-from oddsmith.report.data import as_json, result_as_json
+from oddsmith.report.data import as_cell, as_json, result_as_json, write_csv
 from oddsmith.report.result import Question, Result
 from oddsmith.report.screen import GAP, Screen
 
@@ -47,6 +48,13 @@ def program_as_text(outputs: Outputs, screen: Screen, fractions: bool, all_rows:
         else:
             lines = (output.label, f"{GAP}Read as      {output.reading}", f"{GAP}Answer       {_EMPTY}")
             yield from (row for line in lines for row in screen.wrap(line))
+
+
+def write_program_csv(outputs: Outputs, stream: TextIO, fractions: bool) -> None:
+    """The empty die gets a last row with no value."""
+    write_csv(results_of(outputs), stream, fractions)
+    rows = ([as_cell(each.label), "", "", "", "", _EMPTY, *[""] * fractions] for each in outputs if not each.dist)
+    csv.writer(stream, lineterminator="\n").writerows(rows)
 
 
 def answers(outputs: Outputs, questions: Sequence[Question], fractions: bool) -> Iterator[str]:

@@ -54,7 +54,7 @@ class Result(NamedTuple):
         if self.sample:
             parts.append(f"sampled, {figures.plural(self.sample.rolls, 'roll')} from seed {self.sample.seed}")
         if (cut := self.dist.cut) and self.cut_is_lost:
-            parts.append(f"incomplete: {figures.scientific(cut)} of the probability is lost, as on the site")
+            parts.append(f"incomplete: {figures.percent(cut)} of the probability is lost, as on the site")
         elif cut:
             left = "is longer or endless" if self.open_ended else "unexplored"
             parts.append(

@@ -13,6 +13,7 @@ from oddsmith.report.screen import GAP, Screen, aligned, side_by_side
 MOST_ROWS = 42
 
 _PERCENTILES = (5, 25, 50, 75, 95)
+_LEAST_ROUNDED_CHANCE = 1e-60
 _LONGEST_BAR = 50
 _SHORTEST_BAR = 4
 _LONGEST_NAME = 30
@@ -48,7 +49,8 @@ def answer(result: Result, question: Question, fractions: bool = False) -> str:
     """One line, which also says how the text was read and whether the answer is exact."""
     chance = question.chance(result.dist)
     figure, status = _chance(chance, result, fractions), result.status
-    if figure.startswith("<") and chance and not fractions:
+    is_known = not result.rounded_chances or chance > _LEAST_ROUNDED_CHANCE
+    if figure.startswith("<") and chance and is_known and not fractions:
         figure += f" = {figures.scientific(chance)}"
     if result.sample:
         low, high = interval(float(chance), result.sample.rolls)

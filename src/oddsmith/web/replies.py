@@ -39,7 +39,10 @@ def refusal_of(error: OddsmithError, **about: object) -> Reply:
         about["trail"] = error.trail
     if isinstance(error, AmbiguityError):
         about["meanings"] = [meaning._asdict() for meaning in error.meanings]
-    return refusal(OVER_A_LIMIT if isinstance(error, LimitError) else BAD_INPUT, error.message, error.hint, **about)
+    if isinstance(error, LimitError):
+        hint = f"Ask for less, or start the server with --limit {error.limit}=N." if error.limit else error.hint
+        return refusal(OVER_A_LIMIT, error.message, hint, **about)
+    return refusal(BAD_INPUT, error.message, error.hint, **about)
 
 
 OUT_OF_MEMORY = refusal(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from oddsmith.combat.attack.model import Rules
-from oddsmith.combat.attack.presets import BY_EDITION, FEATURES, MASTERIES, Preset
+from oddsmith.combat.attack.presets import BY_EDITION, FEATURES, MASTERIES, SPELLED_OUT, Preset
 from oddsmith.documents import Section, plain_name
 
 _ENDS_IN_DICE = re.compile(r" (\d{0,3}d(\d{1,3}))$")
@@ -31,7 +31,10 @@ def named_features(section: Section, rules: Rules) -> Iterator[Feature]:
         if name in BY_EDITION and rules.name.startswith("5e-"):
             name += rules.name.removeprefix("5e").replace("-", " ")
         if name in BY_EDITION:
-            raise section.error(f"Under {rules.name}, {name} needs its edition.", "features", f'Write "{name} 2024".')
+            raise section.error(f"Under {rules.name}, {name} needs its edition.", "features", f'Write "{name} 2014".')
+        if name in SPELLED_OUT:
+            hint = f'{SPELLED_OUT[name]} For -5 and +10, write "{name.replace("2024", "2014")}".'
+            raise section.error(f"{name} is no preset.", "features", hint)
         if name in MASTERIES:
             raise section.error(f"{name} is a mastery.", "features", f'Write mastery = "{name}", or pass --mastery.')
         if name == "fatal" and dice[: -len(sides) - 1] not in ("", "1"):

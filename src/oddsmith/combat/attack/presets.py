@@ -19,6 +19,7 @@ class Preset(NamedTuple):
 
 
 _ONCE_AT_BEST = {"per_turn": 1, "spend": "best"}
+_POWER_ATTACK = Preset({"bonus_dice": "-5"}, rider={"damage": "10"})
 
 FEATURES = {
     "bless": Preset({"bonus_dice": "1d4"}),
@@ -29,6 +30,10 @@ FEATURES = {
     "superior critical": Preset({"crit_range": 18}),
     "great weapon fighting 2014": Preset({"reroll_up_to": 2}),
     "great weapon fighting 2024": Preset({"die_minimum": 3}),
+    "great weapon master 2014": _POWER_ATTACK._replace(
+        remark="Great weapon master always takes -5 for +10. For its bonus attack after a crit, add hew."
+    ),
+    "sharpshooter 2014": _POWER_ATTACK._replace(remark="Sharpshooter always takes -5 for +10."),
     "savage attacker": Preset(rider={"roll_twice": True, **_ONCE_AT_BEST}),
     "hew": Preset(
         rider={"when": "crit", "attack": "{attack}", "per_turn": 1},
@@ -53,7 +58,13 @@ FEATURES = {
 }
 
 #: Features whose plain name means the version of the rules in use.
-BY_EDITION = ("great weapon fighting",)
+BY_EDITION = ("great weapon fighting", "great weapon master", "sharpshooter")
+
+#: Features that no preset can stand for, each with what to write in its place.
+SPELLED_OUT = {
+    "great weapon master 2024": 'Add your proficiency bonus to the damage, and the feature "hew".',
+    "sharpshooter 2024": "It changes no roll that a turn knows of; leave it out.",
+}
 
 MASTERIES = {
     "vex": Preset(rider={"effect": "vex"}, remark="Vex follows every hit, even one that deals no damage."),

@@ -11,6 +11,7 @@ from oddsmith.core.chain import long_run_shares
 from oddsmith.core.series import Ratio, Series, add_to, product
 
 _ZERO = Ratio(0)
+_FEW_ATTACKS = 10
 
 
 class Ending(NamedTuple):
@@ -67,6 +68,8 @@ class Rounds:
 
     def _damage(self, start: State, rounds: int) -> dict[Ending, Series]:
         """The joint distribution of a round's damage and its ending."""
+        if sum(attack.times for attack in self.turn.attacks) > _FEW_ATTACKS:
+            self._foresee(start, rounds)
         endings: dict[Ending, Series] = {}
         layer = {start: Series([1])}
         while layer:
@@ -84,6 +87,15 @@ class Rounds:
                     add_to(later, next_state, product(so_far, damage, self.budget))
             layer = later
         return endings
+
+    def _foresee(self, start: State, rounds: int) -> None:
+        """Refuses a round whose damage would be too large, before any of it is built."""
+        sizes = {start: (1, 0)}
+        for state, _, step in self.walk(start, rounds):
+            (length, bits), series = sizes[state], step.damage.series
+            size = length + series.length() - 1, bits + series.denom().bit_length()
+            sizes[step.state] = max(size, sizes.get(step.state, size))
+            self.budget.reserve(*size)
 
     def starts(self) -> Iterator[tuple[dict[State, Ratio], int]]:
         """For each round without end: the chance of each state that it starts in, and the rounds left to plan for."""

@@ -73,7 +73,10 @@ def check_for(turn: Turn, state: State) -> Check:
     if attack.save:
         return save_check(turn, state, attack.save, target)
     if target.ac is None:
-        raise OddsmithError(f"{turn.name}: The target's AC is missing.", hint="Pass --ac 15, or add ac under [target].")
+        raise OddsmithError(
+            f"{turn.name}: The target's AC is missing.",
+            hint="Give the target one, such as 15: `ac` in a file, or --ac.",
+        )
     advantage, disadvantage = attack.advantage, attack.disadvantage
     ac, bonus = target.ac, attack.bonus.flat - state.penalties * attack.multiple_attack_penalty
     for effect, stacks in _active(turn, state):

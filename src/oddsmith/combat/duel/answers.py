@@ -81,7 +81,8 @@ class DuelOdds:
     def length(self) -> Dist[int] | None:
         """The number of exchanges, in floating point. Its cut is the longest fights; None if none ends in reach."""
         if self.duel.rules == EXCHANGE:
-            return None if self.draw else exchange_length(self._phases, self._hp, self._budget)
+            mean = self.mean_exchanges
+            return None if mean is None else exchange_length(self._phases, self._hp, float(mean), self._budget)
         ends: dict[int, float] = {}
         going = 0.0
         for opening, share in enumerate(self.goes_first):
@@ -131,7 +132,7 @@ class DuelOdds:
     def _solved(self, opening: int) -> Result:
         if self.duel.rules == EXCHANGE or self.exact:
             return self._grid.sweep(opening, self._progress)
-        return self._race.result(opening)
+        return self._race.results[opening]
 
     def _fits_fractions(self) -> bool:
         if any(fighter.stats.get("regeneration") for fighter in self.duel.fighters) or not self._phases:

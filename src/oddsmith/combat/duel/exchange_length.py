@@ -15,12 +15,20 @@ from oddsmith.limits import DEFAULT_TOLERANCE, Budget
 MOST_EXCHANGES = 20_000
 
 _NEGLIGIBLE = 1e-20
+_CELLS_PER_BLOW = 100
 
 
-def exchange_length(phases: Phases, hp: tuple[int, int], budget: Budget) -> Dist[int] | None:
-    """Followed to the tolerance, or to `MOST_EXCHANGES`. None if the fight cannot end by then."""
+def exchange_length(phases: Phases, hp: tuple[int, int], mean: float, budget: Budget) -> Dist[int] | None:
+    """Followed to the tolerance, or to `MOST_EXCHANGES`.
+
+    None if the fight cannot end by then, or if following it would pass the limit: the odds are worth having without it.
+    """
     moves = [{later: as_floats(damage) for later, damage in phase.moves.items()} for phase in phases]
     odds = [_blows_to_kill(phases[side].damage, hp[1 - side], budget) for side in (0, 1)]
+    # The likely window grows in step with the blows landed, up to all that it could take to kill.
+    window = min(odds[0].shape[1] * odds[1].shape[1], _CELLS_PER_BLOW * min(each.shape[1] for each in odds))
+    if min(mean, MOST_EXCHANGES) * (150 + window / 30) > budget.work_left / 2:
+        return None
     # `grid[i, j]`: the first side has landed `corner[0] + i` blows, and the second `corner[1] + j`.
     grid, corner = np.ones((1, 1)), [0, 0]
     ends: dict[int, float] = {}

@@ -9,13 +9,13 @@ from oddsmith.errors import OddsmithError, printable
 from oddsmith.limits import Limits
 from oddsmith.report.blocks import Block, Chart, Figure, Folded, Headline, Table
 from oddsmith.web.answers import attack, creatures, dice, duel, encounter
-from oddsmith.web.answers.request import Request
+from oddsmith.web.answers.request import QUESTION_KEYS, Request
 from oddsmith.web.replies import BAD_INPUT, Reply, RequestError, json_reply, refusal, refusal_of
 
 ANSWERS = {
     "odds": (dice.odds, dice.ODDS_KEYS),
     "roll": (dice.roll, dice.ROLL_KEYS),
-    "rolls": (dice.rolls, dice.ROLLS_KEYS),
+    "roll-each": (dice.roll_each, dice.ROLL_EACH_KEYS),
     "attack": (attack.attack, attack.KEYS),
     "duel": (duel.duel, duel.KEYS),
     "encounter": (encounter.encounter, encounter.KEYS),
@@ -29,13 +29,14 @@ def reply_to(route: str, body: bytes, limits: Limits) -> Reply:
         data = json.loads(body)
     except (ValueError, RecursionError):
         return refusal(BAD_INPUT, "The request is not JSON.", 'Send an object such as {"text": "2d6"}.')
+    answer_to, keys = ANSWERS[route]
     try:
-        answer_to, keys = ANSWERS[route]
         request = Request(data, keys, limits)
         answer = answer_to(request)
         if request.flag("csv"):
             if answer.write_csv is None:
                 raise request.error("This answer is no table.", "csv")
+            request.forbid([*QUESTION_KEYS, "display"], "CSV lists every total")
             answer.write_csv(stream := io.StringIO())
             return Reply(200, "text/csv", stream.getvalue().encode(errors="replace"))
         display = {"display": _as_json(answer.blocks())} if request.flag("display") else {}
@@ -43,7 +44,7 @@ def reply_to(route: str, body: bytes, limits: Limits) -> Reply:
     except RequestError as refused:
         return refusal_of(refused.error, **refused.about)
     except OddsmithError as error:
-        return refusal_of(error)
+        return refusal_of(error, **({"field": error.origin.key} if error.origin and error.origin.key in keys else {}))
 
 
 def warm_up(limits: Limits) -> None:

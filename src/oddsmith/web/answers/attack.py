@@ -9,6 +9,7 @@ from oddsmith.combat.attack.answers import TurnOdds
 from oddsmith.combat.attack.model import Turn
 from oddsmith.combat.attack.questions import Sweep
 from oddsmith.combat.attack.turn_file import CHANGES
+from oddsmith.errors import OddsmithError
 from oddsmith.numeric import parse_range
 from oddsmith.report import attack_data
 from oddsmith.report.attack_chart import dropping_spec, sweep_spec
@@ -19,7 +20,8 @@ from oddsmith.report.chart_parts import distinct_names
 from oddsmith.report.data import write_csv
 from oddsmith.report.screen import Screen
 from oddsmith.web.answers import distributions
-from oddsmith.web.answers.request import QUESTION_KEYS, Answer, Request, at_fault
+from oddsmith.web.answers.request import QUESTION_KEYS, Answer, Request
+from oddsmith.web.replies import RequestError
 
 KEYS = ("turns", "fractions", *QUESTION_KEYS, *CHANGES)
 
@@ -28,9 +30,8 @@ _MOST_TURNS = 12
 
 def attack(request: Request) -> Answer:
     questions, fractions = request.questions(), request.flag("fractions")
-    typed_ac = request.text("ac")
-    with at_fault("ac"):
-        acs = parse_range(typed_ac) if typed_ac else None
+    with request.blaming("ac"):
+        acs = parse_range(str(request.data["ac"])) if "ac" in request else None
     turns = _turns(request, acs[0] if acs else None)
     if acs and len(acs) > 1:
         swept = sweep(turns, acs)
@@ -55,8 +56,12 @@ def _turns(request: Request, ac: int | None) -> list[Turn]:
     changes = {key: request.data.get(key) for key in CHANGES} | {"ac": ac}
     turns = []
     for index, description in enumerate(described):
-        with at_fault(f"turns.{index}"):
+        try:
             turns.append(make_turn(description, limits=request.limits, **changes))
+        except OddsmithError as error:
+            if error.origin and error.origin.key in request:  # The request's own value, which replaced the turn's.
+                raise request.error(error.origin.problem, error.origin.key, error.hint) from None
+            raise RequestError(error, field=f"turns.{index}") from None
     return turns
 
 

@@ -4,12 +4,15 @@ import random
 import re
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any, TypeVar
+from itertools import count
+from typing import TypeVar
 
 from oddsmith import anydice, figures
+from oddsmith.core.dist import Dist
 from oddsmith.errors import OddsmithError
 from oddsmith.limits import check
 from oddsmith.notation import answers as notation
+from oddsmith.notation.rolled import Roll
 from oddsmith.notation.syntax.dialects import DIALECTS
 from oddsmith.report import programs
 from oddsmith.report.blocks import Block, Caution, Chart, Figure, Headline, Sentences
@@ -25,21 +28,24 @@ from oddsmith.web.replies import RequestError
 T = TypeVar("T")
 
 ROLL_KEYS = ("text", "dialect", "seed")
-ROLLS_KEYS = (*ROLL_KEYS, "language")
+ROLL_EACH_KEYS = (*ROLL_KEYS, "language")
 ODDS_KEYS = ("text", "dialect", "language", "view", "fractions", *QUESTION_KEYS)
 
 _LANGUAGES = ("notation", "anydice")
 _MOST_ROLLS = 50
 # How a line of a program starts. No roll starts so, though its label or comment may hold any word.
 _PROGRAM = re.compile(
-    r"""^[^\S\n]*(?:\\|(?i:output)\b|function\b|loop\b|set\s*["“]|if\b|[A-Z_]+[^\S\n]*:|\[[a-z]+\ [^][\n]*d[0-9{])""",
+    r"""^[^\S\n]*(?:\\|(?i:output)\b|function\b|loop\b|set\s*["“]|if\b|\[(?:highest|lowest|middle|explode|count)\ )""",
     re.MULTILINE,
 )
+# `X: 3` starts a program, or is someone naming a roll.
+_ASSIGNMENT = re.compile(r"^[^\S\n]*[A-Z_]+[^\S\n]*:", re.MULTILINE)
+_NAMED = re.compile(r"\s*([^\W\d][\w ]{0,40}):(.{1,60})")
 
 
 def odds(request: Request) -> Answer:
     questions, fractions = request.questions(), request.flag("fractions")
-    view = request.choice("view", VIEWS, "normal")
+    view, dialect = request.choice("view", VIEWS, "normal"), _dialect(request)
     if _is_program(request):
         outputs = _run(request)
         results = programs.results_of(outputs)
@@ -48,9 +54,8 @@ def odds(request: Request) -> Answer:
         return Answer(
             lambda: programs.program_as_json(outputs, questions, fractions),
             lambda: _blocks(seen, results, view, [*outputs.warnings, *empty]),
-            lambda stream: write_csv(results, stream, fractions),
+            lambda stream: programs.write_program_csv(outputs, stream, fractions),
         )
-    dialect = _dialect(request)
     results = _each_line(request, lambda line: Result.of(notation.odds(line, dialect, limits=request.limits)))
     notes = [f"{result.label}: {note}" for result in results for note in result.notes]
     seen = f"{figures.plural(len(results), 'roll')} in {DIALECTS[dialect].title if dialect else 'dice'} notation"
@@ -65,41 +70,45 @@ def roll(request: Request) -> Answer:
     seed, text, dialect = request.seed(), request.typed("text"), _dialect(request)
     with at_fault("text"):
         rolled = notation.roll(text, dialect, seed, limits=request.limits)
-    figure = Figure(rolled.text.strip(), figures.outcome(rolled.total), str(rolled))
-    return Answer(lambda: roll_as_json(rolled, seed), lambda: [Headline([figure])])
+    return Answer(lambda: roll_as_json(rolled, seed), lambda: [Headline([_figure(rolled)])])
 
 
-def rolls(request: Request) -> Answer:
-    """One roll of everything in the box. Line `n`, from 0, is rolled as `oddsmith roll` would from `seed + n`."""
-    seed = request.seed()
-    entries: list[dict[str, Any]] = []
-    shown = []
+def roll_each(request: Request) -> Answer:
+    """Roll `n` of the box, from 0, is rolled as `oddsmith roll` would from `seed + n`."""
+    seed, dialect = request.seed(), _dialect(request)
     if _is_program(request):
-        generator = random.Random(seed)
-        for result in programs.results_of(_run(request)):
-            dist = result.dist
-            total = dist.quantile(Fraction(generator.randrange(sum(dist.weights.values())) + 1, dist.denominator))
-            entries.append({"label": result.label, "reading": result.reading, "total": total})
-            shown.append(Figure(result.label, figures.outcome(total), "drawn from its odds"))
+        outputs, generator = _run(request), random.Random(seed)
+        entries = [{"label": o.label, "reading": o.reading, "total": _drawn(o, generator)} for o in outputs]
+        shown = [
+            Figure(o.label, str(e["total"]) if o.dist else "-", "drawn from its odds")
+            for o, e in zip(outputs, entries, strict=True)
+        ]
+        warnings = list(outputs.warnings)
     else:
-        dialect = _dialect(request)
+        seeds = count(seed)
+        rolled = _each_line(request, lambda line: notation.roll(line, dialect, next(seeds), limits=request.limits))
+        entries = list(map(roll_as_json, rolled, count(seed)))
+        shown, warnings = list(map(_figure, rolled)), []
+    blocks: list[Block] = [Sentences([f"Rolled from seed {seed}:"]), Headline(shown)]
+    return Answer(lambda: {"seed": seed, "rolls": entries, "warnings": warnings}, lambda: blocks)
 
-        def roll_line(line: str) -> None:
-            rolled = notation.roll(line, dialect, own := seed + len(entries), limits=request.limits)
-            entries.append(roll_as_json(rolled, own))
-            shown.append(Figure(line.strip(), figures.outcome(rolled.total), str(rolled)))
 
-        _each_line(request, roll_line)
-    return Answer(
-        lambda: {"seed": seed, "rolls": entries}, lambda: [Sentences([f"Rolled from seed {seed}:"]), Headline(shown)]
-    )
+def _figure(rolled: Roll) -> Figure:
+    return Figure(rolled.text.strip(), figures.outcome(rolled.total), str(rolled))
+
+
+def _drawn(output: anydice.Output, generator: random.Random) -> int | None:
+    if not isinstance(dist := output.dist, Dist):
+        return None
+    return int(dist.quantile(Fraction(generator.randrange(sum(dist.weights.values())) + 1, dist.denominator)))
 
 
 def _is_program(request: Request) -> bool:
     text = request.typed("text")
     with at_fault("text"):
         check(request.limits, "length", len(text))
-    guess = "anydice" if _PROGRAM.search(text.removeprefix("\ufeff")) else "notation"
+    text = text.removeprefix("\ufeff")
+    guess = "anydice" if _PROGRAM.search(text) or ("output" in text and _ASSIGNMENT.search(text)) else "notation"
     return request.choice("language", _LANGUAGES, guess) == "anydice"
 
 
@@ -122,6 +131,8 @@ def _each_line(request: Request, work: Callable[[str], T]) -> list[T]:
         try:
             done.append(work(line))
         except OddsmithError as error:
+            if named := _NAMED.fullmatch(line):
+                error.hint = f"To name a roll, write: {named[2].strip()} [{named[1]}]. A program needs an `output`."
             place = {} if error.position is None else {"column": max(0, line.find(error.source)) + error.position + 1}
             raise RequestError(error, field="text", language="notation", line=number, **place) from None
     return done

@@ -37,9 +37,9 @@ def summary(results: Sequence[Result]) -> Table:
     columns = {
         "Mean": [figures.two_decimals(dist.mean()) for dist in dists],
         "Deviation": [figures.two_decimals(dist.stddev()) for dist in dists],
-        "Least": [figures.outcome(min(dist)) for dist in dists],
+        "Minimum": [figures.outcome(min(dist)) for dist in dists],
         "Median": [text.percentile(result, 50) for result in results],
-        "Most": [figures.outcome(max(r.dist)) + "+" * bool(r.dist.cut and not r.cut_is_lost) for r in results],
+        "Maximum": [figures.outcome(max(r.dist)) + "+" * bool(r.dist.cut and not r.cut_is_lost) for r in results],
         "Answer": [result.status for result in results],
     }
     return Table("Summary", [result.label for result in results], columns)

@@ -1,6 +1,6 @@
 // Draws the server's Vega-Lite specs, which are those of `--plot`.
 
-import { button, byId, download, el } from "./dom.js";
+import { button, byId, download, el, remark } from "./dom.js";
 
 // With `ast`, Vega interprets its expressions, so the page's policy need not allow eval.
 const OPTIONS = { actions: false, ast: true, defaultStyle: false, renderer: "svg" };
@@ -14,7 +14,7 @@ export function chartFigure({ title, spec }) {
   const saves = ["png", "svg"].map((kind) =>
     button(kind.toUpperCase(), () => save(spec, kind), { className: "small", "aria-label": `Save the chart as ${kind.toUpperCase()}` }),
   );
-  return el("figure", {}, title && el("h2", {}, title), holder, el("div", { className: "row end" }, saves));
+  return el("figure", {}, title && el("h2", {}, title), holder, spec.usermeta.key.map(remark), el("div", { className: "row end" }, saves));
 }
 
 /** Draws each chart that is not yet drawn at this width and in these colours, and frees those that have left the page. */

@@ -23,6 +23,11 @@ export const button = (text, onclick, more = {}) => el("button", { type: "button
 /** Messages quote in backticks. */
 export const withCode = (text) => text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? el("code", {}, part) : part));
 
+/** As a listener, since an `onkeydown` that gives false would swallow the key. */
+export function onEnter(element, act) {
+  element.addEventListener("keydown", (event) => event.key === "Enter" && act(event));
+}
+
 export function download(name, href) {
   el("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10000);

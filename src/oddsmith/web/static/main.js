@@ -14,31 +14,44 @@ import encounter from "./views/encounter.js";
 const VIEWS = { dice, attack, duel, encounter };
 const TYPING_PAUSE = 120;
 const SLIDE_INTERVAL = 150;
-const LINK_PAUSE = 300; // Browsers limit how often the address may change.
+const LINK_PAUSE = 120; // Browsers limit how often the address may change.
 
 let state, pending, linkTimer, slideTimer;
 
 /** What a view's form can do. */
 const page = {
   /** Makes a change that the form must be rebuilt to show. */
-  change(edit) {
+  change(edit, updatesLink = true) {
     edit();
     showForm();
-    changed(0);
+    changed(0, updatesLink);
+  },
+  /** Makes a change that overwrites something, as a new entry in the history, so that Back undoes it. */
+  async replace(edit) {
+    clearTimeout(linkTimer);
+    byId("notice").hidden = true;
+    const before = toFragment(state);
+    page.change(edit, false);
+    history.replaceState(null, "", await before);
+    history.pushState(null, "", location.href);
+    await writeLink();
   },
   /** Asks a side question. `then` may change the state by its reply. */
   async aside(route, body, then) {
     const reply = await askExtra(route, body);
-    if (reply && then) page.change(() => then(reply));
+    if (reply && then) page.replace(() => then(reply));
     if (reply) showExtra(layOut(reply.display));
   },
 };
 
+/** The control of the same name keeps the focus; failing that, the one in the same place. */
 function showForm() {
   const controls = () => [...byId("form").querySelectorAll("button, input, select, textarea, summary")];
-  const focused = controls().indexOf(document.activeElement);
+  const nameOf = (each) => `${each.closest("fieldset")?.firstChild.textContent} ${each.ariaLabel ?? each.labels?.[0]?.firstChild.textContent ?? each.textContent}`;
+  const place = controls().indexOf(document.activeElement);
+  const name = place >= 0 && nameOf(document.activeElement);
   byId("form").replaceChildren(VIEWS[state.view].form(state[state.view], page));
-  if (focused >= 0) (controls()[focused] ?? controls().at(-1)).focus({ preventScroll: true });
+  if (name) (controls().find((each) => nameOf(each) === name) ?? controls()[place] ?? controls().at(-1)).focus({ preventScroll: true });
 }
 
 function showView() {
@@ -52,10 +65,8 @@ function showView() {
   showForm();
 }
 
-/** As a new entry in the history, so that Back returns to what it replaced. */
-async function openExample(example) {
-  history.pushState(null, "", await writeLink());
-  page.change(() => (state[state.view] = shaped(example, VIEWS[state.view].blank)));
+function openExample(example) {
+  page.replace(() => (state[state.view] = shaped(example, VIEWS[state.view].blank)));
 }
 
 function changed(pause, updatesLink = true) {
@@ -116,11 +127,10 @@ async function share() {
 }
 
 for (const [name, { title }] of Object.entries(VIEWS)) {
-  byId("views").append(button(title, () => {
+  byId("views").append(button(title, () => page.replace(() => {
     state.view = name;
     showView();
-    changed(0);
-  }));
+  })));
 }
 byId("form").addEventListener("input", ({ target }) => {
   if (target.type === "range") slid();

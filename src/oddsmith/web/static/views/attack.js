@@ -7,6 +7,8 @@ const RULES = { "": "D&D 2024, or the file's", "5e-2014": "D&D 2014", "5e-2024":
 const ROLLS = { "": "Normal", advantage: "Advantage", disadvantage: "Disadvantage" };
 const BUILD = { asFile: false, file: "", name: "", bonus: "", damage: "", times: "", critRange: "", roll: "", features: "" };
 
+const PLAIN_SWING = { name: "Plain swing", bonus: "7", damage: "2d6+4", times: "2" };
+
 const PALADIN = `name = "Paladin"
 rounds = 3
 
@@ -34,7 +36,7 @@ save_bonus = 2`;
 
 function attackOf({ bonus, damage, times, critRange, roll, features }) {
   const listed = features.split(",").map((each) => each.trim()).filter(Boolean);
-  return filled({ bonus, damage, times, crit_range: critRange, features: listed.length > 0 && listed, ...(roll && { [roll]: true }) });
+  return filled({ bonus, damage, times, crit_range: critRange.replace(/\s*[-–]\s*20$/, ""), features: listed.length > 0 && listed, ...(roll && { [roll]: true }) });
 }
 
 function asFile(build) {
@@ -45,19 +47,19 @@ function asFile(build) {
 function buildForm(build, index, state, page) {
   const field = `turns.${index}`;
   const swap = () => {
-    if (!build.asFile && !build.file) build.file = asFile(build);
+    build.file = build.asFile ? "" : asFile(build);
     build.asFile = !build.asFile;
   };
   const inputs = build.asFile
     ? [editor(`Turn file ${index + 1}`, build, "file", field)]
     : [
         row(textInput("Name", build, "name", { wide: true }), textInput("To hit", build, "bonus"), textInput("Attacks", build, "times", { placeholder: "1" })),
-        row(textInput("Damage", build, "damage", { wide: true }), textInput("Crits from", build, "critRange", { placeholder: "20" })),
-        row(textInput("Features", build, "features", { wide: true, placeholder: "bless, savage attacker" }), choice("Roll", build, "roll", ROLLS)),
+        row(textInput("Damage", build, "damage", { wide: true }), textInput("Crits from", build, "critRange", { placeholder: "20" }), choice("Roll", build, "roll", ROLLS)),
+        textInput("Features, with commas between", build, "features", { placeholder: "bless, savage attacker, sneak attack 3d6" }),
       ];
   const buttons = row(
-    button(build.asFile ? "Use the short form" : "Edit as a turn file", () => page.change(swap), { className: "small" }),
-    state.builds.length > 1 && button("Remove", () => page.change(() => state.builds.splice(index, 1)), { className: "small" }),
+    button(build.asFile ? "Discard the file for the short form" : "Edit as a turn file", () => page.replace(swap), { className: "small" }),
+    state.builds.length > 1 && button("Remove", () => page.replace(() => state.builds.splice(index, 1)), { className: "small" }),
   );
   const whole = group(`Build ${index + 1}`, inputs, buttons);
   if (!build.asFile) whole.dataset.field = field;
@@ -70,8 +72,8 @@ export default {
   examples: {
     "Great Weapon Master": {
       builds: [
-        { name: "Plain swing", bonus: "7", damage: "2d6+4", times: "2" },
-        { name: "Power attack", bonus: "2", damage: "2d6+14", times: "2" },
+        PLAIN_SWING,
+        { ...PLAIN_SWING, name: "Power attack", features: "great weapon master" },
       ],
       ac: "15", hp: "52", across: "10..22", rules: "5e-2014",
     },
@@ -90,13 +92,13 @@ export default {
   },
 
   form(state, page) {
-    const add = () => state.builds.push({ ...shaped(state.builds.at(-1), BUILD), name: `Build ${state.builds.length + 1}` });
+    const add = () => state.builds.push({ ...shaped(state.builds.findLast((build) => !build.asFile) ?? PLAIN_SWING, BUILD), name: `Build ${state.builds.length + 1}` });
     return stack(
       state.builds.map((build, index) => buildForm(build, index, state, page)),
       row(button("Add a build", () => page.change(add))),
       group(
         "Target",
-        row(textInput("AC", state, "ac"), textInput("HP", state, "hp"), textInput("Compare across AC", state, "across", { wide: true, placeholder: "10..25" })),
+        row(textInput("AC", state, "ac", { "data-field": "ac" }), textInput("HP", state, "hp", { "data-field": "hp" }), textInput("Compare across AC", state, "across", { wide: true, placeholder: "10..25" })),
         choice("Rules", state, "rules", RULES),
       ),
     );
@@ -105,6 +107,6 @@ export default {
   requests({ builds, ac, hp, across, rules }) {
     const turns = builds.map((build, index) => (build.asFile ? build.file : { name: build.name || `Build ${index + 1}`, attack: attackOf(build) }));
     const at = (armor, csv) => ({ route: "attack", body: { turns, ...filled({ ac: armor, hp, rules }) }, csv });
-    return [across && at(across, "the means by AC"), at(ac, "the damage")].filter(Boolean);
+    return [across && at(across, "the means by AC"), (ac || !across) && at(ac, "the damage")].filter(Boolean);
   },
 };

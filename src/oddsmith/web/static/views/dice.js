@@ -1,6 +1,6 @@
 import { filled } from "../api.js";
 import { choice, editor } from "../controls.js";
-import { button, el, remark, row, stack } from "../dom.js";
+import { button, el, onEnter, remark, row, stack } from "../dom.js";
 
 const DIALECTS = { "": "Work it out", roll20: "Roll20", foundry: "Foundry", avrae: "Avrae" };
 const SHOWN = { normal: "Exactly", "at-least": "At least", "at-most": "At most", transposed: "Transposed", summary: "Summary" };
@@ -28,9 +28,9 @@ export default {
   },
 
   form(state, page) {
-    const roll = () => page.aside("rolls", box(state));
+    const roll = () => page.aside("roll-each", box(state));
     const text = editor("Rolls, or an AnyDice program", state, "text", "text", "4d6kh3");
-    text.onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && roll();
+    onEnter(text, (event) => (event.ctrlKey || event.metaKey) && roll());
     const views = Object.entries(SHOWN).map(([view, title]) =>
       button(title, () => page.change(() => (state.view = view)), { className: "small", "aria-pressed": String(state.view === view) }),
     );
@@ -38,7 +38,7 @@ export default {
       remark("A roll to a line, or an AnyDice program."),
       text,
       el("div", { className: "row", role: "group", "aria-label": "Show" }, views),
-      row(choice("Notation", state, "dialect", DIALECTS), button("Roll", roll, { className: "main", title: "Ctrl+Enter" })),
+      row(choice("Dialect", state, "dialect", DIALECTS), button("Roll", roll, { className: "main", title: "Ctrl+Enter" })),
     );
   },
 
@@ -49,9 +49,11 @@ export default {
     meanings.filter(({ spelling, dialects }) => spelling || dialects.length).map(({ words, spelling, dialects }) => {
       const who = dialects.map((name) => DIALECTS[name]).join(" and ") || "Otherwise";
       const adopt = () => {
-        if (spelling) state.text = state.text.split("\n").with(line - 1, spelling).join("\n");
+        const lines = state.text.split("\n");
+        const [comment] = lines[line - 1].match(/\s#.*|$/);
+        if (spelling) state.text = lines.with(line - 1, spelling + comment).join("\n");
         else [state.dialect] = dialects;
       };
-      return button(`${who}: ${words}`, () => page.change(adopt));
+      return button(`${who}: ${words}`, () => page.replace(adopt));
     }),
 };

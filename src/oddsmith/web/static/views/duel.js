@@ -7,6 +7,9 @@ const FIGHTER = {
   ac: "15", initiative: "0", bonus: "5", dice: "1d8", damage: "3", times: "1", regeneration: "0",
 };
 
+// Dice alone, with no number added: balancing the damage gives its whole flat part.
+const DICE = Object.fromEntries([1, 2, 3, 4].flatMap((count) => [4, 6, 8, 10, 12].map((sides) => Array(2).fill(`${count}d${sides}`))));
+
 // Each stat's title, and its slider's ends.
 const EXCHANGE_STATS = { hp: ["HP", 1, 100], strength: ["Strength", 0, 50], accuracy: ["Accuracy %", 0, 100], crit: ["Crit %", 0, 100], dodge: ["Dodge %", 0, 100] };
 const D20_STATS = {
@@ -31,11 +34,11 @@ function fighterForm(fighter, index, state, page) {
   const sliders = Object.entries(isExchange ? EXCHANGE_STATS : D20_STATS).map(([stat, [title, min, max]]) => {
     const fullTitle = `Fighter ${index + 1} ${title}`;
     const balance = () =>
-      page.aside("duel", { duel: duelOf(state), balance: `${nameOf(fighter, index)}.${stat}` }, (reply) => (fighter[stat] = String(reply.balance.value)));
+      page.aside("duel", { duel: duelOf(state), balance: `${nameOf(fighter, index)}.${stat}` }, ({ balance }) => balance.reached && (fighter[stat] = String(balance.value)));
     return slider(title, fullTitle, fighter, stat, min, max, button("Balance", balance, { className: "small", "aria-label": `Balance ${fullTitle}` }));
   });
   const name = textInput("Name", fighter, "name", { wide: true });
-  const top = isExchange ? row(name, tick("Guards", fighter, "guard")) : row(name, textInput("Dice", fighter, "dice"), textInput("Attacks", fighter, "times"));
+  const top = isExchange ? row(name, tick("Guards", fighter, "guard")) : row(name, choice("Dice", fighter, "dice", DICE, false), textInput("Attacks", fighter, "times"));
   return group(`Fighter ${index + 1}`, top, sliders);
 }
 

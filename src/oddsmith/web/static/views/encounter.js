@@ -1,12 +1,12 @@
 import { ask, filled, newestOnly } from "../api.js";
 import { choice, editor, textInput } from "../controls.js";
-import { button, el, group, remark, row, stack } from "../dom.js";
+import { button, el, group, onEnter, remark, row, stack } from "../dom.js";
 
 const CLASSES = ["barbarian", "bard", "cleric", "druid", "fighter", "monk", "paladin", "ranger", "rogue", "sorcerer", "warlock", "wizard"];
 const CLASS_TITLES = Object.fromEntries(CLASSES.map((name) => [name, name[0].toUpperCase() + name.slice(1)]));
 const LEVELS = Object.fromEntries(Array.from({ length: 20 }, (_, index) => [index + 1, String(index + 1)]));
 const SURPRISED = { "": "Nobody", party: "The party", monsters: "The monsters" };
-const AREA = { "": "By tactics", 1: "1", 2: "2", 3: "3", all: "Everyone" };
+const AREA = { "": "By tactics", few: "Few", half: "Half", all: "All", 1: "1", 2: "2", 3: "3" };
 const TRIALS = 4000;
 
 const GLASS_HOUND = `Glass Hound
@@ -33,7 +33,7 @@ function bodyOf({ party, monsters, statblocks, surprised, areaTargets, seed }) {
     tactics: filled({ area_targets: areaTargets }),
     ...filled({ statblocks, surprised }),
   };
-  return { encounter, seed, trials: TRIALS };
+  return { encounter, ...filled({ seed }), trials: TRIALS };
 }
 
 function addMonster(state, name) {
@@ -43,7 +43,7 @@ function addMonster(state, name) {
 }
 
 function removal(list, index, name, page) {
-  return button("Remove", () => page.change(() => list.splice(index, 1)), { className: "small", "aria-label": `Remove ${name}` });
+  return button("Remove", () => page.replace(() => list.splice(index, 1)), { className: "small", "aria-label": `Remove ${name}` });
 }
 
 function search(state, page) {
@@ -56,12 +56,12 @@ function search(state, page) {
     if (!input.value.trim()) return found.replaceChildren();
     const reply = await ask("bestiary", { search: input.value }, signal).catch((error) => ({ monsters: [], display: [{ lines: [error.message] }] }));
     if (signal.aborted) return;
-    const add = ({ name, challenge }) => button(`${name} (CR ${challenge})`, () => page.change(() => addMonster(state, name)), { className: "small" });
+    const add = ({ name, challenge_fraction }) => button(`${name} (CR ${challenge_fraction})`, () => page.change(() => addMonster(state, name)), { className: "small" });
     const buttons = reply.monsters.map(add);
     [first] = buttons;
     found.replaceChildren(...buttons, remark(reply.display[0].lines[0]));
   };
-  input.onkeydown = (event) => event.key === "Enter" && first?.click();
+  onEnter(input, () => first?.click());
   return [el("label", {}, el("span", {}, "Search the bestiary to add one"), input), el("div", { className: "scrolls" }, found)];
 }
 
@@ -100,13 +100,13 @@ export default {
       row(textInput(`Monster ${index + 1}`, monster, "name", { wide: true }), textInput("How many", monster, "count", { inputMode: "numeric" }), removal(state.monsters, index, `monster ${index + 1}`, page)),
     );
     const addMember = () => state.party.push({ class: "fighter", level: state.party.at(-1)?.level ?? "1" });
-    const balance = () => page.aside("encounter", { ...bodyOf(state), balance: "count" }, (reply) => (state.monsters[0].count = String(reply.balance.value)));
+    const balance = () => page.aside("encounter", { ...bodyOf(state), balance: "count" }, ({ balance }) => balance.reached && (state.monsters[0].count = String(balance.value)));
     const replay = () => page.aside("encounter", { ...bodyOf(state), replay: 1 + Math.floor(Math.random() * TRIALS) });
     return stack(
       group("Party", members, row(button("Add a character", () => page.change(addMember), { className: "small" }))),
       group("Monsters", monsters, search(state, page), pasting(state, page)),
-      row(choice("Surprised", state, "surprised", SURPRISED), choice("Their areas catch", state, "areaTargets", AREA), textInput("Seed", state, "seed")),
-      row(button("Replay a fight", replay, { className: "main" }), button("How many of monster 1 is fair?", balance)),
+      row(choice("Surprised", state, "surprised", SURPRISED), choice("Their areas catch", state, "areaTargets", AREA), textInput("Seed", state, "seed", { "data-field": "seed" })),
+      row(button("Replay a fight", replay, { className: "main" }), button("Set monster 1's count for a 90% win", balance)),
     );
   },
 
