@@ -97,7 +97,11 @@ TARGETS = {target.__name__: target for target in (notation, anydice, statblock, 
 def main(name, seconds):
     import atheris
 
-    with atheris.instrument_imports(include=["oddsmith"], exclude=["oddsmith.combat.encounter.kernel"]):
+    # Numba cannot compile instrumented code.
+    kernel = [
+        f"oddsmith.combat.encounter.kernel.{path.stem}" for path in ROOT.glob("src/*/combat/encounter/kernel/*.py")
+    ]
+    with atheris.instrument_imports(include=["oddsmith"], exclude=kernel):
         from oddsmith import OddsmithError
 
         target, faults = TARGETS[name], set()

@@ -241,7 +241,12 @@ def test_a_reading_gives_the_explode_depth_that_its_output_used():
     ],
 )
 def test_advice(source, advice):
-    assert advice in refusal(source)
+    assert advice in refusal(source if "utput" in source else source + "\noutput 0")
+
+
+@pytest.mark.parametrize("source", ["", "\\ a note \\", "X: 3d6"])
+def test_a_program_with_no_output(source):
+    assert "output 3d6" in refusal(source)
 
 
 def test_an_error_gives_its_line_a_caret_and_the_calls():
@@ -279,7 +284,7 @@ def test_an_error_gives_its_line_a_caret_and_the_calls():
     ids=lambda text: text[:40],
 )
 def test_limit(source, limit):
-    assert f"--limit {limit}=N" in refusal(source)
+    assert f"--limit {limit}=N" in refusal(source + " output 0")
 
 
 def test_the_clock_names_the_output_and_reports_progress():

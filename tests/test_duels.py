@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from oracles import assert_fits
 from running import run
 
-from oddsmith import Dist, LimitError
+from oddsmith import Dist, LimitError, Limits
 from oddsmith.combat.duel import balance, make_duel, matchups, read_duel, replay, sensitivity, solve, sweep
 from oddsmith.combat.exchange import Fighter, exchange
 from oddsmith.rules import Process
@@ -297,3 +297,10 @@ def test_bad_flags_exit_2_with_their_cause(arguments, cause):
     status, out, err = run("duel", *arguments)
     assert (status, out) == (2, "")
     assert cause in err
+
+
+def test_a_fight_whose_length_is_beyond_the_limit_still_has_its_odds():
+    fighter = {"hp": 400, "strength": 10, "accuracy": 80, "crit": 20, "dodge": 50}
+    whole, tight = (solve(make_duel({"fighter": [fighter] * 2}, limits=Limits(work=work))) for work in (10**7, 150_000))
+    assert (tight.win, tight.win_if_second, tight.length) == (whole.win, whole.win_if_second, None)
+    assert whole.length.mean() == pytest.approx(whole.mean_exchanges)

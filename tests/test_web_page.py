@@ -105,7 +105,7 @@ def test_a_chart_says_when_its_points_are_ranges(page):
 
 def test_a_newer_question_cancels_the_older(page):
     with page.expect_request("**/api/odds"):
-        page.locator("textarea").fill("loop A over {1..99999} { loop B over {1..99999} { } }")
+        page.locator("textarea").fill("loop A over {1..99999} { loop B over {1..99999} { } } output 1")
     with page.expect_event("requestfailed"):
         type_in(page, "1d4")
     expect(headline(page)).to_have_text(["2.50"])

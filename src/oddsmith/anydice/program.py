@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from time import monotonic
 
+from oddsmith.anydice import tree
 from oddsmith.anydice.execution import Execution, Output
 from oddsmith.anydice.inquiry import Inquiry
 from oddsmith.anydice.machine import ALL_SHORTCUTS, Machine, Shortcut
@@ -44,6 +45,10 @@ def run_with(
     source = without_fence(plain_lines(source))
     try:
         program = parse(source, limits)
+        if not any(isinstance(statement, tree.Show) for statement in tree.statements(program)):
+            raise OddsmithError(
+                "The program has no `output`, so it shows nothing.", hint="Add one, such as: output 3d6"
+            )
         started = monotonic()
         machine = Machine(limits, shortcuts)
         outputs = Execution(source, machine, progress).run(program)
@@ -59,5 +64,5 @@ def run_with(
     inquiry = Inquiry(source, program, machine, outputs, deadline)
     warnings += [*inquiry.on_rounding(), *inquiry.on_quirks()]
     if not outputs:
-        warnings.append("The program ran no `output`, so it shows nothing. Add one, such as: output 3d6")
+        warnings.append("The program never reached an `output`, so it shows nothing.")
     return Outputs(outputs, warnings)

@@ -11,7 +11,7 @@ from oddsmith.core.chain import long_run_shares
 from oddsmith.core.series import Ratio, Series, add_to, product
 
 _ZERO = Ratio(0)
-_FEW_ATTACKS = 10
+_BITS_WORTH_FORESEEING = 1_000_000
 
 
 class Ending(NamedTuple):
@@ -68,11 +68,14 @@ class Rounds:
 
     def _damage(self, start: State, rounds: int) -> dict[Ending, Series]:
         """The joint distribution of a round's damage and its ending."""
-        if sum(attack.times for attack in self.turn.attacks) > _FEW_ATTACKS:
-            self._foresee(start, rounds)
         endings: dict[Ending, Series] = {}
-        layer = {start: Series([1])}
+        layer, foreseen = {start: Series([1])}, False
         while layer:
+            if not foreseen and any(
+                s.length() * s.denom().bit_length() > _BITS_WORTH_FORESEEING for s in layer.values()
+            ):
+                self._foresee(start, rounds)
+                foreseen = True
             later: dict[State, Series] = {}
             for state, so_far in layer.items():
                 if state.is_over:
@@ -89,7 +92,7 @@ class Rounds:
         return endings
 
     def _foresee(self, start: State, rounds: int) -> None:
-        """Refuses a round whose damage would be too large, before any of it is built."""
+        """Refuses a round whose damage would be too large, before most of it is built."""
         sizes = {start: (1, 0)}
         for state, _, step in self.walk(start, rounds):
             (length, bits), series = sizes[state], step.damage.series

@@ -155,7 +155,9 @@ class DuelOdds:
 
     @cached_property
     def _grid(self) -> Grid:
-        return Grid(self._phases, self._hp, self.exact, self._budget)
+        grid = Grid(self._phases, self._hp, self.exact, self._budget)
+        self._budget.expect(2 * grid.steps_per_sweep)  # A whole answer needs both openings.
+        return grid
 
     @cached_property
     def _race(self) -> Race:

@@ -46,6 +46,10 @@ class Grid:
         self._depth = [max(1, min(longest[side] - 1, hp[1 - side] - 1)) for side in (0, 1)]
         for side in (0, 1):
             budget.reserve(1, 64 * hp[side] * self._depth[side] * len(phases))
+        cell = len(phases) * sum(depth * len(own) for depth, own in zip(self._depth, self._own, strict=True))
+        self.steps_per_sweep = 40 * sum(hp) + hp[0] * hp[1] * (
+            cell * _STEPS_PER_RATIONAL if exact else 0.02 + cell / 4000
+        )
         self._kernels = [self._kernel(side) for side in (0, 1)]
         self._kills = [self._kill_chances(side) for side in (0, 1)]
         self._loops = self._loop_sums()
@@ -56,10 +60,7 @@ class Grid:
         A side's own damage stays put while it strikes, so its phases are stored by that, in a ring of diagonals.
         """
         hp, size = self._hp, len(self._phases)
-        cell = size * sum(depth * len(own) for depth, own in zip(self._depth, self._own, strict=True))
-        self._budget.spend(
-            40 * sum(hp) + hp[0] * hp[1] * (cell * _STEPS_PER_RATIONAL if self._exact else 0.02 + cell / 4000)
-        )
+        self._budget.spend(self.steps_per_sweep)
         rings = [self._zeros(self._depth[side], len(self._own[side]), hp[side]) for side in (0, 1)]
         flat = [ring.reshape(-1, hp[side]) for side, ring in enumerate(rings)]
         wins, visited = (self._zeros(hp[0]), self._zeros(hp[1])), self._zeros(size)
