@@ -137,3 +137,30 @@ def test_the_command_shows_a_monster_by_name():
         "",
         "oddsmith: There is no file `gobiln`, and no such monster in the bestiary.\nDid you mean `Goblin`?\n",
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "entry", "threat"),
+    [
+        ("pit fiend", "Fear Aura", True),
+        ("pit fiend", "Bite", True),
+        ("mammoth", "Stomp", True),
+        ("vampire spawn", "Bite", True),
+        ("gelatinous cube", "Ooze Cube", False),
+    ],
+)
+def test_threats(name, entry, threat):
+    assert [each.threat for each in monster(name).ignored if each.name.partition(":")[0] == entry] == [threat]
+
+
+def test_only_what_is_left_out_is_listed_as_such():
+    assert "maximum" not in str(monster("shadow").ignored)
+    assert "Brute" not in str(monster("bugbear").ignored)
+    assert monster("bugbear").assumptions == ("Brute is already counted in its attacks.",)
+
+
+def test_limits_on_targets():
+    for name in ("giant constrictor snake", "crocodile", "giant toad", "tyrannosaurus rex", "marilith"):
+        assert [(each.holds, each.only_held) for each in monster(name).actions if each.grapple] == [(1, True)]
+    assert monster("tyrannosaurus rex").multiattacks[0].different_targets
+    assert monster("air elemental").actions[-1].area == "cube"

@@ -22,7 +22,7 @@ from oddsmith.combat.encounter.repertoire import repertoire_of
 PAGE = (Path(__file__).parent.parent / "docs" / "creatures.md").read_text(encoding="utf-8")
 SWORD = {"name": "sword", "bonus": 5, "damage": "1d8+3 slashing"}
 FIRE = (Damage(2, 6, -1, "fire"), Damage(0, 0, 3, "cold"))
-SAVE = Save(13, "con", FIRE, True, ("poisoned", "paralyzed"), 3, True, True)
+SAVE = Save(13, "con", FIRE, True, ("poisoned", "paralyzed"), 3, True, True, "maker's turn ends")
 
 EVERYTHING = Creature(
     'The "Thing"\\\n\x1b\u2028é',
@@ -32,12 +32,14 @@ EVERYTHING = Creature(
         Action(
             *("bite", 4, True, FIRE, ("restrained",), 2, 12, SAVE, 2, "cone", 15, 5, 2, "short rest", "bonus action"),
             *("", True, ("humanoid",), True, "nothing", (), False, 3, True, True, 3, -4, 1, 19, FIRE, FIRE, 2, 3),
+            until="target's turn starts",
         ),
         Action("breath", save=replace(SAVE, half_on_save=False), shares="bite", escape_dc=11),
+        Action("grip", 3, conditions=("restrained",), grapple=True, holds=2, only_held=True),
         Action("mend", healing=(Damage(1, 8, 2, ""),), only_self=True),
     ),
     multiattacks=(Routine("Both", ("bite", "bite", "breath")),),
-    legendary=(Routine("Snap", ("bite",), 2, True),),
+    legendary=(Routine("Snap", ("bite",), 2, True, True),),
     spellcasting=(Spellcasting(14, 6, (Spell("web"), Spell("fear", 2, True, 5)), (4, 0, 1), 7, "short rest"),),
     ignored=(Ignored("Gaze", True), Ignored("Smell")),
     riders=(
@@ -58,6 +60,7 @@ EVERYTHING = Creature(
             "",
             "crit only",
             True,
+            "maker's turn starts",
         ),
         Rider("b", effect="vex", shares="bite"),
     ),
@@ -68,6 +71,7 @@ EVERYTHING = Creature(
     rage_damage=3,
     action_surge=1,
     assumptions=("It is hungry.",),
+    spell_ac=15,
 )
 
 
@@ -188,6 +192,43 @@ def test_presets_match_characters_built_by_hand():
     assert fighter.actions[0] == Action("longsword", 7, damage=(Damage(1, 8, 6, "slashing"),), times=2, crit_range=19)
     assert (wizard.hp, wizard.spellcasting[0].dc) == (8 + 19 * 6, 19)
     assert preset("rogue", 9).riders[0].damage == (Damage(5, 6, 0, ""),)
+
+
+@pytest.mark.parametrize(
+    ("name", "level", "feature"),
+    [
+        ("barbarian", 7, "Feral Instinct"), ("bard", 6, "Countercharm"), ("cleric", 6, "Blessed Healer"),
+        ("cleric", 17, "Supreme Healing"), ("druid", 10, "Nature's Ward against fear"), ("fighter", 18, "Survivor"),
+        ("monk", 7, "Stillness of Mind"), ("monk", 14, "Diamond Soul's reroll"), ("monk", 18, "Empty Body"),
+        ("paladin", 15, "Purity of Spirit"), ("paladin", 20, "Holy Nimbus"), ("ranger", 20, "Foe Slayer"),
+        ("rogue", 18, "Elusive"), ("sorcerer", 18, "Draconic Presence"), ("warlock", 6, "Dark One's Own Luck"),
+        ("warlock", 10, "Fiendish Resilience"), ("wizard", 20, "Signature Spells"),
+    ],
+)  # fmt: skip
+def test_a_feature_that_is_not_played_is_listed_from_its_level(name, level, feature):
+    assert [each for each in range(1, 21) if Ignored(feature) in preset(name, each).ignored] == [*range(level, 21)]
+
+
+def test_features_that_are_played():
+    assert ["mindless rage" in preset("barbarian", level).traits for level in (5, 6)] == [False, True]
+    champion = preset("barbarian", 20)  # Strength 24 and Constitution 18, with a proficiency bonus of 6.
+    assert (champion.hp, champion.actions[0].bonus, champion.saves[:3]) == (12 + 19 * 7 + 20 * 4, 13, (13, 2, 10))
+    assert preset("monk", 6).actions[-1].healing == (Damage(0, 0, 18, ""),)
+    assert preset("cleric", 14).riders[0].damage == (Damage(2, 8, 0, "radiant"),)
+    assert preset("druid", 10).immunity == ("poison",)
+    assert (preset("fighter", 7).initiative, preset("bard", 9).initiative) == (1 + 2, 2 + 2)
+    assert Spell("scorching ray", at_will=True) in preset("wizard", 18).spellcasting[0].spells
+    assert Spell("circle of death", uses=1) in preset("warlock", 11).spellcasting[0].spells
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [{"holds": 1}, {"escape_dc": 9}, {"conditions": "stunned", "until": "maker's turn ends"}, {"only_held": True}],
+    ids=str,
+)
+def test_a_key_that_would_do_nothing_is_refused(keys):
+    with pytest.raises(OddsmithError, match=list(keys)[-1]):
+        read(action=SWORD | keys)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import socket
 import sys
 import threading
 from pathlib import Path
@@ -14,12 +15,15 @@ from running import run
 from oddsmith import OddsmithError
 from oddsmith.cli.progress import waiting_shown
 from oddsmith.combat import encounter
-from oddsmith.combat.encounter import assess, make_encounter, read_encounter, simulate, wording
+from oddsmith.combat.encounter import assess, lineup, make_encounter, read_encounter, simulate, sweeping, wording
+from oddsmith.combat.encounter.answers import Share
 from oddsmith.combat.encounter.encounter_file import ENCOUNTER_KEYS, FIGHT_KEYS
 from oddsmith.combat.encounter.experience import rate
 from oddsmith.combat.encounter.tactics import Tactics
 from oddsmith.report.encounter_chart import encounter_chart
 from oddsmith.report.encounter_data import assessment_as_json
+from oddsmith.report.encounter_text import typical_win
+from oddsmith.web.answers.encounter import _figures
 
 ROOT = Path(__file__).parent.parent
 DRAGON, DAY = (str(ROOT / "examples" / "encounters" / name) for name in ("dragon.toml", "day.toml"))
@@ -208,6 +212,14 @@ def test_the_chart_shows_the_figures(tmp_path):
         (["--monsters", "orc"], "There is no party"),
         (["--party", "monk:1"], "There are no monsters"),
         ([DRAGON, "--monsters", "3 goblns"], "Did you mean `Goblin`"),
+        ([DRAGON, "--monsters", "2 sphinxes"], "`Androsphinx` or `Gynosphinx`"),
+        ([DRAGON, "--monsters", "2 goblin warriors"], "Did you mean `Goblin`"),
+        ([DRAGON, "--monsters", "1d4 orcs"], "count in `1d4 orcs`"),
+        ([DRAGON, "--monsters", "1.5 orcs"], "count in `1.5 orcs`"),
+        ([DRAGON, "--monsters", "orc x2-3"], "one whole number"),
+        (["--party", "60 fighter:20", "--monsters", "60 trolls", "--trials", "30000000"], "--limit work="),
+        (["--party", "60 fighter:20", "--sweep", "--trials", "30000"], "--limit work="),
+        (["--party", "60 fighter:20", "--monsters", "60 trolls", "--trials", "1e6", "--balance"], "--limit work="),
         ([DRAGON, "--monsters", "0 orcs"], "A count is from 1"),
         ([DRAGON, "--monsters", "100 orcs, 100 rats"], "128 creatures at most"),
         ([DRAGON, "--monsters", "100 archmages"], "at most"),
@@ -267,6 +279,90 @@ def test_refusal_of_a_file(text, message):
 def test_a_missing_extra_is_named(module, arguments, extra, monkeypatch):
     monkeypatch.setitem(sys.modules, module, None)
     assert f'pip install ".[{extra}]"' in run("encounter", DRAGON, *arguments).err
+
+
+@pytest.mark.parametrize("scheme", ["tcp", "nonsense"])
+def test_a_scheduler_that_cannot_be_reached(scheme, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr(sweeping, "_SECONDS_TO_CONNECT", 0.2)
+    with socket.socket() as closed:  # It is bound, so that nothing else has the port, and never listens.
+        closed.bind(("127.0.0.1", 0))
+        address = f"{scheme}://127.0.0.1:{closed.getsockname()[1]}"
+        status, out, err = run("encounter", DRAGON, "--sweep", "--scheduler", address)
+    assert (status, out) == (2, "")
+    assert f"Cannot reach a Dask scheduler at `{address}`" in err
+
+
+def test_the_limit_that_a_refusal_names_is_enough():
+    job = ("encounter", DRAGON, "--monsters", "ogre", "--sweep", "1..2", "--trials", "100000", "--limit")
+    needed = re.search(r"--limit (work=\d+)", run(*job, "work=10000").err)[1]
+    assert run(*job, needed).status == 0
+
+
+def test_a_monster_that_nobody_can_damage_is_the_first_thing_said():
+    assert ask("--party", "fighter:5,rogue:5", "--monsters", "werewolf").startswith("Warning: Nobody in the party can")
+    for party in ("fighter:6", "fighter:5,wizard:1", "paladin:2"):
+        assert "Nobody" not in str(wording.warnings(make_encounter({"party": party, "monsters": "werewolf"})))
+
+
+def test_common_stalemates_are_the_first_thing_said():
+    arguments = (DRAGON, "--monsters", "2 hill giants", "--round-limit", "1")
+    assert ask(*arguments).startswith("Warning: Many fights are stalemates, undecided after 1 round,")
+    assert "stalemates" in json.loads(ask(*arguments, "--json"))["warnings"][0]
+
+
+def test_the_pages_headline_says_why_there_are_no_wins():
+    hopeless = make_encounter({"party": "fighter:5", "monsters": "werewolf", "round_limit": 2})
+    wins, *_, stalemate = _figures(assess(hopeless, trials=200))
+    assert "nobody can damage Werewolf" in wins.remark
+    assert stalemate.label == "Stalemate"
+
+
+def test_all_the_fights_do_not_look_fewer_than_all_but_one():
+    odds = simulate(read_encounter(DRAGON), trials=200)
+    wins = {"typical": Share(1, 0.9811, 1), "ruthless": Share(0.995, 0.9722, 0.9991)}
+    assert typical_win({style: odds._replace(win=win) for style, win in wins.items()}) == "200 of 200"
+
+
+def test_characters_whom_a_flag_replaces_are_named(tmp_path):
+    (file := tmp_path / "fight.toml").write_text('monsters = "orc"\ncharacter = {name = "Bram", preset = "monk:2"}')
+    assert "party was replaced: Bram" in ask(str(file), "--party", "rogue:2")
+    assert "replaced" not in ask(str(file), "--party", "rogue:2, bram") + ask(str(file))
+
+
+def test_presets_are_read_under_the_encounters_rules(monkeypatch):
+    table = lineup.class_table("fighter", 1) | {"features": ["great weapon fighting"]}
+    monkeypatch.setattr(lineup, "class_table", lambda name, level: table)
+    sword = make_encounter({"party": "fighter:1", "rules": "5e-2014"}).party[0].creature.actions[0]
+    assert (sword.reroll_up_to, sword.die_minimum) == (2, 0)
+
+
+def test_a_mage_fights_in_mage_armor_and_says_so():
+    mage = json.loads(ask(DRAGON, "--monsters", "mage", "--json"))["creatures"][-1]
+    assert (mage["ac"], "mage armor" in mage["ignored"]) == (15, False)
+    assert "AC 15, with mage armor" in mage["assumptions"][0]
+    assert json.loads(run("statblock", "mage", "--json").out)["creatures"][0]["ac"] == 12
+
+
+def test_an_unused_action_is_listed_once():
+    ignored = wording.ignored_of(make_encounter({"party": "vampire"}).party[0].creature)
+    assert sum("Bite" in each.name for each in ignored) == 1
+
+
+def test_one_name_for_one_idea():
+    arguments = (DRAGON, "--monsters", "goblin", "--json")
+    (row,) = json.loads(ask(*arguments, "--sweep", "2..2"))["sweep"]
+    assert (row["count"], row["challenge"], row["rating"]["xp"], row["rating"]["difficulty"]) == (2, 0.25, 100, "low")
+    balanced = json.loads(ask(*arguments, "--balance"))
+    assert balanced["balance"]["monster"] == "Goblin"
+    assert balanced["fights"][0]["rating"]["xp"] == 50 * balanced["balance"]["value"]
+    (goblin,) = json.loads(run("statblock", "goblin", "--json").out)["creatures"]
+    assert goblin["challenge"] == goblin["table"]["challenge"] == 0.25
+
+
+def test_the_answer_fits_a_narrow_screen():
+    prose = [line for line in ask(DRAGON, "--monsters", "werewolf, vampire, roper").splitlines() if "±" not in line]
+    assert max(map(len, prose)) <= 80
 
 
 def test_a_long_wait_is_shown(monkeypatch):

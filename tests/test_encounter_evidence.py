@@ -220,7 +220,7 @@ def test_progress_rises_and_can_stop_a_run():
         raise TimeoutError
 
     with pytest.raises(TimeoutError):
-        simulate(against("6 goblins"), trials=10**8, jobs=2, progress=stop)
+        simulate(against("6 goblins"), trials=10**7, jobs=2, progress=stop)
 
 
 def test_a_sweep_is_the_same_on_any_executor_and_as_each_fight_alone():

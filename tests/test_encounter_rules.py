@@ -254,7 +254,7 @@ def test_a_save_is_repeated_at_the_end_of_each_turn():
 def test_one_who_has_saved_is_immune():
     gaze = inflict("stunned", dc=11, rounds=1, uses=9)
     assert_toll(odds(hero(gaze), foe(zap(1)), 3), 1.5)
-    assert_toll(odds(hero({**gaze, "immune_after": True}), foe(zap(1)), 3), 0.5 + 2)
+    assert_toll(odds(hero({**gaze, "immune_after": True}), foe(zap(1)), 3), 0.5 + 0.75 + 0.875)
 
 
 def test_a_condition_from_two_sources_lasts_until_both_end():
@@ -266,7 +266,7 @@ def test_escaping_a_web_takes_an_action():
     assert_toll(odds(hero(inflict("restrained", escape_dc=11)), foe(zap(1)), 3), 0.5 + 0.75)
 
 
-@pytest.mark.parametrize("hold", [{"conditions": "frightened"}, {"conditions": "restrained", "escape_dc": 99}], ids=str)
+@pytest.mark.parametrize("hold", [{"conditions": "frightened"}, {"conditions": "restrained", "grapple": True}], ids=str)
 def test_fear_and_a_grapple_end_with_their_maker(hold):
     told = story([hero({**ZAP, **hold}, hp=1), hero(name="Other", line="back")], foe(zap(9)), tactics={"back_line": 0})
     assert f"Hero dies. Foe is no longer {hold['conditions']}" in told

@@ -82,13 +82,14 @@ REPEAT = "the saving throw at the end of each of its turns, ending the effect on
     [
         (", and the target is grappled (escape DC 13).", {}, "grapple"),
         (", and the target is grappled (escape DC 13). Until this grapple ends, the target is restrained.",
-         {"conditions": ("restrained",), "escape_dc": 13}, None),
+         {"conditions": ("restrained",), "escape_dc": 13, "grapple": True, "holds": 1}, None),
         (". The target has the Grappled condition (escape DC 14) from one of six arms, and the target has the "
-         "Poisoned condition until the grapple ends.", {"conditions": ("poisoned",), "escape_dc": 14}, None),
+         "Poisoned condition until the grapple ends.",
+         {"conditions": ("poisoned",), "escape_dc": 14, "grapple": True, "holds": 6}, None),
         (". If the target is prone, it is grappled (escape DC 13). Until this grapple ends, it is restrained.", {},
          "grapple"),
         (", and the target has the Blinded and Poisoned conditions until the start of the grue's next turn.",
-         {"conditions": ("poisoned",), "rounds": 1}, "blinded"),
+         {"conditions": ("poisoned",), "rounds": 1, "until": "maker's turn starts"}, "blinded"),
         (", and the target is paralyzed until the moon sets.", {}, "what ends it, paralyzed"),
         (". If the target is a Small or smaller creature, it has the Prone condition.", {}, "prone"),
         (". If the target is a creature, it must succeed on a DC 11 Strength saving throw or be knocked prone.",
@@ -339,3 +340,69 @@ def test_defences(text, resistance, left):
 )  # fmt: skip
 def test_what_counts_as_a_threat(text, threat):
     assert grue(ARSENAL[0], traits=[f"Knack. {text}"]).ignored == (Ignored("Knack", threat),)
+
+
+@pytest.mark.parametrize(
+    ("words", "until"),
+    [
+        ("end of its", "target's turn ends"),
+        ("end of the target's", "target's turn ends"),
+        ("start of its", "target's turn starts"),
+        ("end of the grue's", "maker's turn ends"),
+        ("start of Grue's", "maker's turn starts"),
+    ],
+)
+def test_whose_turn_ends_a_condition(words, until):
+    save = f"The target must succeed on a DC 12 Wisdom saving throw or be stunned until the {words} next turn."
+    assert grue(f"Stare. {save}").actions[0].save == Save(12, "wis", conditions=("stunned",), rounds=1, until=until)
+
+
+@pytest.mark.parametrize(
+    ("words", "holds", "only_held", "left"),
+    [
+        (", and the grue can't bite another target.", 1, True, None),
+        (". The grue has four arms, each of which can grapple one target.", 4, False, None),
+        (". The grue can grapple up to two creatures at a time.", 2, False, None),
+        (", the grue can gnaw it, and the grue can't make claw attacks against other targets.", 1, True,
+         "other effects"),
+        (", and the grue can't use the same arm on another target.", None, False, "how many it can hold"),
+        (". While it is grappling, the grue glows.", 1, False, "grapple"),
+    ],
+)  # fmt: skip
+def test_how_many_a_grapple_holds(words, holds, only_held, left):
+    held = "and the target is grappled (escape DC 13). Until this grapple ends, the target is restrained"
+    creature = grue(f"Claw. {OLD_HIT}{CUT}, {held}{words}")
+    assert (creature.actions[0].holds, creature.actions[0].only_held) == (holds, only_held)
+    assert names(creature) == [f"Claw: {left}"] * bool(left)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Frightened condition for 1 minute, until it takes damage, or until it hides.",
+        "Frightened condition for 1 minute. The effect ends if it takes damage.",
+        "Frightened condition for 1 minute. It repeats the save whenever it is struck.",
+        "Poisoned condition until it takes damage.",
+    ],
+)
+def test_a_condition_with_an_unknown_way_out_is_dropped_and_named(words):
+    failure = f"Failure: 3 (1d6) Fire damage, and the target has the {words}"
+    creature = grue(f"Howl. Wisdom Saving Throw: DC 12, one creature. {failure}")
+    assert creature.actions[0].save == Save(12, "wis", (FIRE,))
+    assert words.split()[0].lower() in names(creature)[0]
+
+
+def test_an_unused_action_is_a_threat_if_it_would_come_on_top_of_a_turn():
+    gnaw = "Gnaw. Dexterity Saving Throw: DC 13, one creature that has the Prone condition. Failure: "
+    small, large = f"{gnaw}3 (1d6) Fire damage.", f"{gnaw}{CUT}."
+    never = "Gnaw: its precondition (so it is never used)"
+    routine = "Multiattack. The grue makes two Bite attacks and uses Gnaw."
+    assert grue(routine, ARSENAL[0], small).ignored == (Ignored(never, True),)
+    assert grue(ARSENAL[0], "Bonus Actions", large).ignored == (Ignored(never, True),)
+    assert grue(ARSENAL[0], large).ignored == (Ignored(never, False),)
+
+
+def test_armor_from_a_spell_is_kept_beside_the_first_number():
+    text = TOP.format(fields="").replace("Class 14", "Class 12 (15 with mage armor)") + "Actions\n" + ARSENAL[0]
+    (creature,) = parse_creatures(text)
+    assert (creature.ac, creature.fighting_ac, creature.ignored) == (12, 15, ())

@@ -113,6 +113,7 @@ def test_every_entry_is_modelled_or_named(book):
     for creature in creatures(book):
         parts = (*creature.actions, *creature.multiattacks, *creature.legendary, *creature.riders)
         accounted |= {part.name for part in parts} | {each.name.partition(":")[0] for each in creature.ignored}
+        accounted |= {each.partition(" is already counted")[0] for each in creature.assumptions}
         accounted |= {trait.title() for trait in creature.traits}
     lost = [name for _, name, text in entries(book) if name not in accounted]
     texts = {name: text for _, name, text in entries(book)}

@@ -166,7 +166,7 @@ def test_columns_that_came_out_of_order():
         (HEAD, Ignored("Actions: none was found", threat=True)),
         (PLAIN + ACTIONS, Ignored("Layout: Actions comes twice, so two blocks may be mixed up", True)),
         (PLAIN.replace("+4 to hit", "your bonus to hit"), Ignored("Beak", threat=True)),
-        (PLAIN.replace("(natural armor)", "(16 with barkskin)"), Ignored("Armor Class: values other than the first")),
+        (PLAIN.replace("(natural armor)", "(16 with a shield)"), Ignored("Armor Class: values other than the first")),
     ],
 )  # fmt: skip
 def test_gaps_are_told(text, warning):

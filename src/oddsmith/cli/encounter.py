@@ -3,7 +3,7 @@
 import argparse
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from oddsmith.cli.progress import progress_shown, waiting_shown
 from oddsmith.combat.creatures.creature_file import EDITIONS
 from oddsmith.combat.creatures.writing import as_toml
 from oddsmith.combat.encounter import assess, balance, read_encounter, replay, sweep, wording
-from oddsmith.combat.encounter.answers import DEFAULT_TRIALS
+from oddsmith.combat.encounter.answers import DEFAULT_TRIALS, Odds
 from oddsmith.combat.encounter.balancing import DEFAULT_TARGETS
 from oddsmith.combat.encounter.encounter_file import build_encounter
 from oddsmith.combat.encounter.model import SIDES, Encounter
@@ -25,7 +25,7 @@ from oddsmith.errors import OddsmithError, printable
 from oddsmith.numeric import parse_range, parse_rate, parse_whole
 from oddsmith.report import encounter_data
 from oddsmith.report.encounter_chart import encounter_chart
-from oddsmith.report.encounter_text import EncounterText
+from oddsmith.report.encounter_text import EncounterText, warnings
 from oddsmith.report.files import write_whole
 from oddsmith.report.screen import Screen
 
@@ -65,7 +65,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--creatures", action="append", metavar="FILE", help="stat blocks to find names in")
     parser.add_argument("--surprised", type=str.lower, choices=[*SIDES, "none"])
-    parser.add_argument("--rules", type=str.lower, choices=EDITIONS, help="for surprise (default: 5e-2024)")
+    hint = (
+        "the edition for surprise, and for named features such as great weapon fighting (default: 5e-2024); "
+        "the presets, spells and bestiary are those of SRD 5.1 in either"
+    )
+    parser.add_argument("--rules", type=str.lower, choices=EDITIONS, help=hint)
     parser.add_argument("--round-limit", type=whole, metavar="N", help="rounds before a stalemate (default: 100)")
     for flag, whose in (("--tactics", "monsters'"), ("--party-tactics", "party's")):
         hint = f"fix one of the {whose} tactics: {', '.join(Tactics._fields)}"
@@ -111,7 +115,8 @@ def run(options: argparse.Namespace) -> None:
     elif options.replay is not None and options.replay > options.trials:
         raise OddsmithError(f"A run of {options.trials:,} has no fight {options.replay:,}.")
     if options.print_party:
-        print(as_toml(creature for creature, number in encounter.party for _ in range(number)), end="")
+        print(as_toml(creature for creature, count in encounter.party for _ in range(count)), end="")
+        print_notes(wording.absences(encounter))
     elif options.sweep is not None:
         _sweep(encounter, options)
     else:
@@ -161,8 +166,8 @@ def _simulating(here: bool = True) -> Iterator[Progress]:
         yield progress
 
 
-def _notes(encounter: Encounter) -> list[str]:
-    return [*wording.warnings(encounter), f"Read as: {wording.describe(encounter)}.", *wording.rulings(encounter)]
+def _notes(encounter: Encounter, styles: Mapping[str, Odds]) -> list[str]:
+    return [*warnings(encounter, styles), f"Read as: {wording.describe(encounter)}.", *wording.rulings(encounter)]
 
 
 def _assess(encounter: Encounter, options: argparse.Namespace, text: EncounterText) -> None:
@@ -174,7 +179,7 @@ def _assess(encounter: Encounter, options: argparse.Namespace, text: EncounterTe
         print_json(encounter_data.assessment_as_json(assessment))
     elif options.csv:
         encounter_data.write_odds_csv("style", assessment.styles, sys.stdout)
-        print_notes(_notes(encounter))
+        print_notes(_notes(encounter, assessment.styles))
     else:
         print_lines(text.assessment(assessment))
 
@@ -192,7 +197,8 @@ def _balance(encounter: Encounter, options: argparse.Namespace, text: EncounterT
         print_json(encounter_data.balance_as_json(found))
     elif options.csv:
         encounter_data.write_odds_csv(found.stat, found.neighbours, sys.stdout)
-        print_notes([*[f"No {found.stat} in reach gives the target."] * (not found.reached), *_notes(found.encounter)])
+        missed = [f"No {found.stat} in reach gives the target."] * (not found.reached)
+        print_notes([*missed, *_notes(found.encounter, found.styles)])
     else:
         print_lines(text.balance(found))
 
@@ -220,6 +226,5 @@ def _sweep(encounter: Encounter, options: argparse.Namespace) -> None:
         print_json(encounter_data.sweep_as_json(encounter, rows, **run))
     else:
         print(table.getvalue() if options.output is None else "", end="")
-        print_notes(
-            [f"Sampled: {wording.lineup(encounter.party)} against each monster alone.", *wording.rulings(encounter)]
-        )
+        reading = f"Sampled: {wording.lineup(encounter.party)} against each monster alone."
+        print_notes([*wording.warnings(encounter), reading, *wording.rulings(encounter)])

@@ -7,6 +7,7 @@ from oddsmith.combat.encounter import wording
 from oddsmith.combat.encounter.answers import Odds
 from oddsmith.combat.encounter.model import Encounter
 from oddsmith.report.chart_parts import coloured_by, distinct_names, framed
+from oddsmith.report.encounter_text import warnings
 
 _MOST_CHARACTERS = 12
 _PIXELS_A_ROW = 34
@@ -25,7 +26,7 @@ def encounter_chart(encounter: Encounter, styles: Mapping[str, Odds]) -> dict[st
     outcomes = list(dict.fromkeys(point["outcome"] for point in points))
     typical = styles["typical"]
     captions = [
-        *wording.warnings(encounter),
+        *warnings(encounter, styles),
         f"Party: {wording.lineup(encounter.party)}.",
         f"Sampled: {typical.trials:,} fights in each style of the monsters' tactics, from seed {typical.seed}. "
         "Lines are 95% intervals.",

@@ -14,6 +14,8 @@ from oddsmith.combat.encounter.repertoire import repertoire_of
 from oddsmith.combat.encounter.replaying import Replay
 from oddsmith.combat.encounter.sweeping import Row
 from oddsmith.report.data import as_cell
+from oddsmith.report.encounter_text import warnings
+from oddsmith.report.statblocks import challenge_as_json
 
 _HEADLINES = ("win", "tpk", "stalemate", "drop", "death", "rounds")
 _SWEPT = ("win", "tpk", "stalemate", "death", "rounds")
@@ -22,8 +24,7 @@ _SWEPT = ("win", "tpk", "stalemate", "death", "rounds")
 def assessment_as_json(assessment: Assessment) -> dict[str, Any]:
     """What `oddsmith encounter --json` prints. The figures at the top are for typical tactics."""
     encounter, typical = assessment.encounter, _plain(assessment.typical)
-    for entry, fight in zip(typical["fights"], encounter.fights, strict=True):
-        entry |= {"monsters": wording.lineup(fight.monsters), "rating": _plain(rate(encounter, fight))}
+    typical["fights"] = _fights(encounter, assessment.typical)
     return {
         **typical,
         **_styles(encounter, assessment.styles),
@@ -31,12 +32,13 @@ def assessment_as_json(assessment: Assessment) -> dict[str, Any]:
         "assumptions": list(map(_assumption, assessment.assumptions)),
         "assumption_trials": assessment.assumption_trials,
         **about(encounter),
+        "warnings": warnings(encounter, assessment.styles),
     }
 
 
 def balance_as_json(found: Balance) -> dict[str, Any]:
     odds = found.styles[found.style]
-    answer = {key: getattr(found, key) for key in ("creature", "stat", "chance", "target", "value", "reached")}
+    answer = {key: getattr(found, key) for key in ("monster", "stat", "chance", "target", "value", "reached")}
     answer["neighbours"] = [{"value": value, **_headlines(each)} for value, each in found.neighbours.items()]
     return {
         "trials": odds.trials,
@@ -44,8 +46,10 @@ def balance_as_json(found: Balance) -> dict[str, Any]:
         "style": found.style,
         "balance": answer,
         **_headlines(odds),
+        "fights": _fights(found.encounter, odds),
         **_styles(found.encounter, found.styles),
         **about(found.encounter),
+        "warnings": warnings(found.encounter, found.styles),
     }
 
 
@@ -68,18 +72,25 @@ def about(encounter: Encounter) -> dict[str, Any]:
         "creatures": [
             {
                 "name": creature.name,
-                "ac": creature.ac,
+                "ac": creature.fighting_ac,
                 "hp": creature.hp,
                 "line": repertoire_of(creature).line,
                 "ignored": [each.name for each in wording.ignored_of(creature)],
                 "ignored_threats": wording.threats_of(creature),
-                "assumptions": list(creature.assumptions),
+                "assumptions": list(creature.all_assumptions),
             }
             for creature in wording.creatures_in(encounter)
         ],
         "party_tactics": _plain(encounter.tactics_in("typical")[0]),
         "rulings": list(wording.rulings(encounter)),
     }
+
+
+def _fights(encounter: Encounter, odds: Odds) -> list[dict[str, Any]]:
+    return [
+        _plain(stage) | {"monsters": wording.lineup(fight.monsters), "rating": _plain(rate(encounter, fight))}
+        for stage, fight in zip(odds.fights, encounter.fights, strict=True)
+    ]
 
 
 def _styles(encounter: Encounter, styles: Mapping[str, Odds]) -> dict[str, Any]:
@@ -115,13 +126,11 @@ def _plain(value: Any) -> Any:
 
 
 def _identity(row: Row) -> dict[str, Any]:
-    challenge = row.monster.challenge
     return {
         "monster": row.monster.name,
-        "count": row.number,
-        "challenge": None if challenge is None else float(challenge),
-        "xp": row.rating.xp,
-        "difficulty": row.rating.difficulty,
+        "count": row.count,
+        "challenge": challenge_as_json(row.monster),
+        "rating": _plain(row.rating),
         "ignored": [each.name for each in wording.ignored_of(row.monster)],
         "ignored_threats": wording.threats_of(row.monster),
     }
@@ -133,6 +142,8 @@ def write_sweep_csv(rows: Iterable[Row], trials: int, seed: int, style: str, str
     for row in rows:
         identity = _identity(row)
         lists = {key: "; ".join(identity.pop(key)) for key in ("ignored_threats", "ignored")}
+        rating = identity.pop("rating")
+        identity |= {key: rating[key] for key in ("xp", "difficulty")}
         records.append(identity | _columns(row, _SWEPT) | run | lists)
     _write_csv(records, stream)
 

@@ -19,6 +19,7 @@ from oddsmith.report.writer import Writer
 
 _MOST_DANGERS = 4
 _MOST_ASSUMPTIONS = 4
+COMMON_STALEMATES = 0.05
 _CHANCE_WORDS = {"win": "to win", "death": "that somebody dies"}
 
 
@@ -27,6 +28,30 @@ def percent(share: Share) -> str:
     if share.p == 0:
         return f"<{math.ceil(10_000 * share.high) / 100:.2f}%"
     return f">{math.floor(10_000 * share.low) / 100:.2f}%" if share.p == 1 else figures.percent(Fraction(str(share.p)))
+
+
+def _percent_among(share: Share, others: Iterable[Share], trials: int) -> str:
+    """As a count, where the bound on all or none would look less extreme than a figure beside it."""
+    is_misleading = share.p in (0, 1) and any(share.low < other.p < share.high for other in others)
+    return f"{round(share.p * trials):,} of {trials:,}" if is_misleading else percent(share)
+
+
+def typical_win(styles: Mapping[str, Odds]) -> str:
+    return _percent_among(styles["typical"].win, (odds.win for odds in styles.values()), styles["typical"].trials)
+
+
+def warnings(encounter: Encounter, styles: Mapping[str, Odds]) -> list[str]:
+    """Those of the encounter itself, and why wins are few if that is for want of an ending."""
+    common = [
+        f"{percent(odds.stalemate)} with {style} tactics"
+        for style, odds in styles.items()
+        if odds.stalemate.p >= COMMON_STALEMATES
+    ]
+    stalemates = (
+        f"Many fights are stalemates, undecided after {figures.plural(encounter.round_limit, 'round')}, "
+        f"and those are neither wins nor losses: {', '.join(common)}."
+    )
+    return [*wording.warnings(encounter), *[stalemates] * bool(common)]
 
 
 def _with_margin(figure: Share | Mean | None) -> str:
@@ -45,7 +70,7 @@ class EncounterText(Writer):
     def assessment(self, assessment: Assessment) -> Iterator[str]:
         verdict = Sentences([_headline(assessment.styles), *verdict_lines(assessment)])
         blocks: list[Printable] = [verdict, *findings(assessment), *footing(assessment.encounter, "typical")]
-        return self._report(assessment.encounter, sampled(assessment.typical), blocks)
+        return self._report(assessment.encounter, assessment.styles, sampled(assessment.typical), blocks)
 
     def balance(self, found: Balance) -> Iterator[str]:
         verdict = Sentences([*balance_lines(found), _headline(found.styles), *_ratings(found.encounter)])
@@ -55,16 +80,18 @@ class EncounterText(Writer):
             _outcomes("Tactics", found.styles),
             *footing(found.encounter, found.style),
         ]
-        return self._report(found.encounter, sampled(found.styles[found.style]), blocks)
+        return self._report(found.encounter, found.styles, sampled(found.styles[found.style]), blocks)
 
     def replay(self, encounter: Encounter, fight: Replay, seed: int, style: str) -> Iterator[str]:
-        yield from [*self._report(encounter, replayed(fight, seed, style), []), ""]
+        yield from [*self._report(encounter, {}, replayed(fight, seed, style), []), ""]
         for line in fight.lines:
             yield from self.screen.wrap(line, GAP * 3)
         yield from self.spaced(footing(encounter, style))
 
-    def _report(self, encounter: Encounter, status: str, blocks: Iterable[Printable]) -> Iterator[str]:
-        for warning in wording.warnings(encounter):
+    def _report(
+        self, encounter: Encounter, styles: Mapping[str, Odds], status: str, blocks: Iterable[Printable]
+    ) -> Iterator[str]:
+        for warning in warnings(encounter, styles):
             yield from self.screen.wrap(f"Warning: {warning}")
         yield from self.screen.wrap(wording.describe(encounter))
         yield from self.screen.wrap(f"{GAP}Answer: {status}", GAP * 2)
@@ -83,7 +110,7 @@ def win_range(styles: Mapping[str, Odds]) -> str:
 
 
 def _headline(styles: Mapping[str, Odds]) -> str:
-    span, typical = win_range(styles), percent(styles["typical"].win)
+    span, typical = win_range(styles), typical_win(styles)
     return f"Chance to win: {span} " + (
         "whatever the tactics." if span == typical else f"by tactics; typically {typical}."
     )
@@ -99,12 +126,13 @@ def findings(assessment: Assessment) -> Iterator[Printable]:
     yield from _details(assessment.typical)
     weighty = [each for each in assessment.assumptions if any(each.weight)][:_MOST_ASSUMPTIONS]
     yield Listing(
-        f"What the answer rests on ({assessment.assumption_trials:,} fights each)", list(map(_assumption, weighty))
+        f"What the answer rests on ({assessment.assumption_trials:,} fights each)",
+        [_assumption(each, assessment.assumption_trials) for each in weighty],
     )
 
 
 def balance_lines(found: Balance) -> list[str]:
-    stat, goal = f"{found.creature}.{found.stat}", f"{figures.outcome(100 * Fraction(str(found.target)))}%"
+    stat, goal = f"{found.monster}.{found.stat}", f"{figures.outcome(100 * Fraction(str(found.target)))}%"
     nearest = (
         f"{stat} = {found.value} brings the chance {_CHANCE_WORDS[found.chance]} nearest to {goal} "
         f"with {found.style} tactics: {_with_margin(getattr(found.styles[found.style], found.chance))}."
@@ -166,10 +194,10 @@ def footing(encounter: Encounter, style: str) -> Iterator[Listing]:
     yield Listing("Not modelled", ignored)
     holders: dict[str, list[str]] = {}
     for creature in creatures:
-        for assumption in creature.assumptions:
+        for assumption in creature.all_assumptions:
             holders.setdefault(assumption, []).append(creature.name)
     by_holders = sorted(holders.items(), key=lambda item: len(item[1]))
-    everybody = [creature.name for creature in creatures if creature.assumptions]
+    everybody = [creature.name for creature in creatures if creature.all_assumptions]
     assumed = [
         f"{'Each' if len(names) > 1 and names == everybody else ', '.join(names)}: {text}" for text, names in by_holders
     ]
@@ -192,19 +220,22 @@ def _outcomes(title: str, rows: Mapping[Any, Odds]) -> Table:
 def _matters_most(assessment: Assessment) -> str:
     if (most := assessment.matters_most) is None:
         return "No one assumption moves the answer by more than sampling error."
-    return f"Matters most: {wording.tactic_title(most.side, most.tactic)}. {_settings(most)}"
+    return (
+        f"Matters most: {wording.tactic_title(most.side, most.tactic)}. {_settings(most, assessment.assumption_trials)}"
+    )
 
 
-def _assumption(assumption: Assumption) -> str:
+def _assumption(assumption: Assumption, trials: int) -> str:
     table_name = "party_tactics" if assumption.side == "party" else "tactics"
     title = wording.tactic_title(assumption.side, assumption.tactic)
-    return f"{title[0].upper()}{title[1:]} ({table_name}.{assumption.tactic}). {_settings(assumption)}"
+    return f"{title[0].upper()}{title[1:]} ({table_name}.{assumption.tactic}). {_settings(assumption, trials)}"
 
 
-def _settings(assumption: Assumption) -> str:
+def _settings(assumption: Assumption, trials: int) -> str:
     chance = "win" if assumption.weight[0] else "death"
+    shares = [getattr(setting, chance) for setting in assumption.settings]
     figures_at = ", ".join(
-        f"{percent(getattr(setting, chance))} at {wording.tactic_value(assumption.tactic, setting.value)}"
-        for setting in assumption.settings
+        f"{_percent_among(share, shares, trials)} at {wording.tactic_value(assumption.tactic, setting.value)}"
+        for share, setting in zip(shares, assumption.settings, strict=True)
     )
     return f"{'Wins' if chance == 'win' else 'Somebody dies'}: {figures_at}."

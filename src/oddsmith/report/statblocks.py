@@ -6,7 +6,17 @@ from typing import Any
 
 from oddsmith import figures
 from oddsmith.combat.creatures.dice_text import damage_text
-from oddsmith.combat.creatures.model import ABILITIES, Action, Creature, Rider, Routine, Save, Spell, Spellcasting
+from oddsmith.combat.creatures.model import (
+    ABILITIES,
+    UNTILS,
+    Action,
+    Creature,
+    Rider,
+    Routine,
+    Save,
+    Spell,
+    Spellcasting,
+)
 from oddsmith.combat.creatures.writing import as_table
 from oddsmith.errors import printable
 from oddsmith.report.blocks import Listing, Printable
@@ -17,13 +27,19 @@ def as_json(creatures: Sequence[Creature]) -> dict[str, Any]:
     return {"creatures": [_creature_as_json(creature) for creature in creatures]}
 
 
+def challenge_as_json(creature: Creature) -> float | None:
+    challenge = creature.challenge
+    return None if challenge is None else int(challenge) if challenge.denominator == 1 else float(challenge)
+
+
 def _creature_as_json(creature: Creature) -> dict[str, Any]:
     """The usual figures laid out for scripts, and under `table` all that a creature file would have."""
+    challenge = challenge_as_json(creature)
     return {
         "name": creature.name,
         "ac": creature.ac,
         "hp": creature.hp,
-        "challenge": None if creature.challenge is None else figures.fraction(creature.challenge),
+        "challenge": challenge,
         "xp": creature.xp,
         "attacks": [_action_as_json(action) for action in creature.actions if action.bonus is not None],
         "save_actions": [
@@ -32,7 +48,8 @@ def _creature_as_json(creature: Creature) -> dict[str, Any]:
         "multiattack": [list(routine.actions) for routine in creature.multiattacks],
         "ignored": [each.name for each in creature.ignored],
         "ignored_threats": [each.name for each in creature.ignored if each.threat],
-        "table": as_table(creature),
+        "assumptions": list(creature.all_assumptions),
+        "table": as_table(creature) | ({} if challenge is None else {"challenge": challenge}),
     }
 
 
@@ -79,7 +96,7 @@ def _listings(creature: Creature) -> list[Listing]:
         Listing("Spells", list(map(_spellcasting, creature.spellcasting))),
         Listing("Not modelled, and could decide a fight", [each.name for each in creature.ignored if each.threat]),
         Listing("Not modelled", [each.name for each in creature.ignored if not each.threat]),
-        Listing("Assumptions", list(creature.assumptions)),
+        Listing("Assumptions", list(creature.all_assumptions)),
     ]
 
 
@@ -125,7 +142,8 @@ def _routines(creature: Creature) -> list[str]:
 
 
 def _steps(routine: Routine) -> str:
-    return ", ".join(name if count == 1 else f"{count} x {name}" for name, count in Counter(routine.actions).items())
+    steps = (name if count == 1 else f"{count} x {name}" for name, count in Counter(routine.actions).items())
+    return _titled(", ".join(steps), ["at different targets" * routine.different_targets])
 
 
 def _legendary(routine: Routine) -> str:
@@ -153,18 +171,31 @@ def _action(action: Action) -> str:
         f"{action.times} times" * (action.times > 1),
         damage_text(action.damage),
         f"heals {damage_text(action.healing)}" if action.healing else "",
-        _conditions(action.conditions, action.rounds),
+        _conditions(action.conditions, action.rounds, action.until),
     ]
     parts = [
         ", ".join(filter(None, aim)),
         _save(action.save) if action.save else "",
-        f"escape DC {action.escape_dc}" if action.escape_dc is not None else "",
+        _hold(action),
     ]
     return f"{_titled(action.name, terms)}: {'; '.join(filter(None, parts)) or 'no effect'}"
 
 
+def _hold(action: Action) -> str:
+    """Nobody tries to escape a grapple, so its DC is not shown."""
+    escape = "" if action.escape_dc is None else f"escape DC {action.escape_dc}"
+    terms = [
+        "while it grapples" if action.grapple else escape,
+        f"{action.holds} at a time" if action.holds else "",
+        "and then no other target" * action.only_held,
+    ]
+    return ", ".join(filter(None, terms))
+
+
 def _save(save: Save) -> str:
-    failure = " and ".join(filter(None, [damage_text(save.damage), _conditions(save.conditions, save.rounds)]))
+    failure = " and ".join(
+        filter(None, [damage_text(save.damage), _conditions(save.conditions, save.rounds, save.until)])
+    )
     terms = [
         "half on a success" * save.half_on_save,
         "repeated each turn" * save.repeats,
@@ -173,13 +204,20 @@ def _save(save: Save) -> str:
     return _titled(f"DC {save.dc} {save.ability.title()} save or {failure}", terms)
 
 
-def _conditions(names: Sequence[str], rounds: int | None) -> str:
-    return " and ".join(names) + (f" for {figures.plural(rounds, 'round')}" if names and rounds else "")
+def _conditions(names: Sequence[str], rounds: int | None, until: str) -> str:
+    if not (names and rounds):
+        return " and ".join(names)
+    length = f"for {figures.plural(rounds, 'round')}"
+    if until != UNTILS[0]:
+        length = f"until the {until.replace('turn', 'next turn')}" if rounds == 1 else f"{length}, until the {until}"
+    return f"{' and '.join(names)} {length}"
 
 
 def _rider(rider: Rider) -> str:
     terms = ["once a turn" * rider.once_a_turn, f"{rider.uses} a {rider.per}" if rider.uses is not None else ""]
-    effect = " and ".join(filter(None, [damage_text(rider.damage), rider.effect]))
+    effect = " and ".join(
+        filter(None, [damage_text(rider.damage), _conditions(rider.effect.split(), rider.rounds, rider.until)])
+    )
     save = f", DC {rider.dc} {rider.ability.title()} save" if rider.dc is not None else ""
     attacks = f" ({' or '.join(rider.on)})" if rider.on else ""
     return f"{_titled(rider.name, terms)}: {effect} on a {rider.when}{attacks}{save}"

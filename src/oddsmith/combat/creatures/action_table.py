@@ -8,7 +8,7 @@ from oddsmith.combat.attack import attack_table, rider_table
 from oddsmith.combat.attack.features import Feature, add_keys, mastery_of, named_features
 from oddsmith.combat.attack.model import Rules
 from oddsmith.combat.creatures.dice_text import plain_dice, read_damage
-from oddsmith.combat.creatures.model import ABILITIES, AREAS, CONDITIONS, Action, Ignored, Rider, Save
+from oddsmith.combat.creatures.model import ABILITIES, AREAS, CONDITIONS, UNTILS, Action, Ignored, Rider, Save
 from oddsmith.combat.damage import UNTYPED
 from oddsmith.documents import Section, plain_name
 from oddsmith.limits import Limits
@@ -24,22 +24,23 @@ _ROLL_KEYS = (
     *("miss_damage", "mastery", "mastery_dc", "modifier", "features"),
 )
 _SAVE_KEYS = ("dc", "save", "on_save", "repeats", "immune_after")
-_EFFECT_KEYS = ("damage", "conditions", "rounds")
-_FLAGS = ("ranged", "magical", "concentration", "only_self", "advantage", "disadvantage")
+_EFFECT_KEYS = ("damage", "conditions", "rounds", "until")
+_FLAGS = ("ranged", "magical", "concentration", "only_self", "advantage", "disadvantage", "grapple", "only_held")
 ACTION_KEYS = (
     *("name", "bonus", *_EFFECT_KEYS, *_SAVE_KEYS, "on_hit", "escape_dc", "targets", "area", "feet", "recharge"),
     *("uses", "per", "takes", "shares", "only", "sustained", "healing", "times", "reroll_up_to", "die_minimum"),
+    "holds",
     *dict.fromkeys((*_FLAGS, *_ROLL_KEYS)),
 )
 RIDER_KEYS = (
-    *("name", "when", "on", "damage", "doubles", "effect", "rounds", "dc", "save", "on_save"),
+    *("name", "when", "on", "damage", "doubles", "effect", "rounds", "until", "dc", "save", "on_save"),
     *("per_turn", "per_fight", "uses", "per", "shares", "spend", "smite"),
 )
 #: Turn files have these too. They are known here only to be refused by name.
 UNMODELLED_ATTACK_KEYS = tuple(key for key in attack_table.ATTACK_KEYS if key not in ACTION_KEYS)
 UNMODELLED_RIDER_KEYS = tuple(key for key in rider_table.RIDER_KEYS if key not in RIDER_KEYS)
 
-_NEEDS = {"per": "uses", "rounds": "conditions", "repeats": "conditions", "feet": "area"}
+_NEEDS = {"per": "uses", "rounds": "conditions", "repeats": "conditions", "feet": "area", "only_held": "holds"}
 _SPELLINGS = {"paralysed": "paralyzed"}
 _ABILITY_NAMES = {name: short for name, short in attack_table.ABILITIES.items() if short in ABILITIES}
 #: Where an encounter knows more than a turn does: who stands, and what slots are left.
@@ -103,6 +104,8 @@ def read_action(section: Section, name: str, limits: Limits) -> Action:
         damage=damage,
         conditions=() if is_save else names_among(section, "conditions", CONDITIONS),
         rounds=None if is_save else section.optional_whole("rounds", 1),
+        until=UNTILS[0] if is_save else _until(section),
+        holds=section.optional_whole("holds", 1, 100),
         escape_dc=section.optional_whole("escape_dc", 0, LARGEST_BONUS),
         save=_read_save(saves[0], limits) if saves else None,
         targets=section.whole("targets", 1, 1, 100),
@@ -126,6 +129,10 @@ def read_action(section: Section, name: str, limits: Limits) -> Action:
         reroll_up_to=section.whole("reroll_up_to", 0, 0, 1000),
         die_minimum=section.whole("die_minimum", 0, 0, 1000),
     )
+    if not action.conditions and not (action.save and action.save.conditions):
+        section.forbid(("escape_dc", "grapple", "holds"), "the action gives no `conditions`")
+    if action.area or action.targets > 1:
+        section.forbid(["only_held"], "it is for an action with one target")
     return replace(action, **{key: section.flag(key) for key in _FLAGS})  # type: ignore[arg-type]
 
 
@@ -169,6 +176,12 @@ def _bonus_die(section: Section, bonus: Amount) -> int:
     return sides if sign == "+" else -sides
 
 
+def _until(section: Section) -> str:
+    if "rounds" not in section:
+        section.forbid(["until"], "there are no `rounds` to count")
+    return section.choice("until", UNTILS, UNTILS[0])
+
+
 def _read_ability(section: Section) -> str:
     section.require("save")
     return _ABILITY_NAMES[section.choice("save", _ABILITY_NAMES)]
@@ -186,6 +199,7 @@ def _read_save(section: Section, limits: Limits) -> Save:
         section.optional_whole("rounds", 1),
         section.flag("repeats"),
         section.flag("immune_after"),
+        _until(section),
     )
 
 
@@ -225,5 +239,6 @@ def read_rider(section: Section, name: str, attacks: Collection[str], limits: Li
         section.text("shares"),
         "first hit" if is_planned else spend,
         section.flag("smite"),
+        _until(section),
     )
     return rider, [Ignored(f'{name}: spend = "{spend}", played as "first hit"')] * is_planned

@@ -22,6 +22,7 @@ _IRREGULAR_ENDINGS = (
 )  # fmt: skip
 _MOST_SUGGESTIONS, _MOST_ALIKE = 5, 3
 _LONGEST_COMPARED = 100
+_SHORTEST_ENDING = 4
 
 
 def monster(name: str) -> Creature:
@@ -49,15 +50,23 @@ def find(name: str, among: Sequence[Creature]) -> Creature | None:
 
 
 def suggestion(typed: str, names: Sequence[str]) -> str:
-    """A hint at which of the names was meant: those that have every word typed, or else those spelled alike."""
+    """A hint at which of the names was meant: those with every word typed, or spelled alike, or else akin."""
     words = _words(typed[:_LONGEST_COMPARED])
     holding = [name for name in names if words and all(any(_is_form(w, word) for word in _words(name)) for w in words)]
     spellings = {" ".join(alias): name for name in reversed(names) for alias in (_words(name), *_aliases(name))}
     alike = [spellings[each] for each in get_close_matches(" ".join(words), spellings, _MOST_ALIKE, 0.7)]
-    close = [f"`{excerpt(name)}`" for name in dict.fromkeys(holding or alike)]
+    akin = [name for name in names if _is_akin(words, _words(name))]
+    close = [f"`{excerpt(name)}`" for name in dict.fromkeys(holding or alike or akin)]
     if len(close) > _MOST_SUGGESTIONS:
         close[_MOST_ALIKE:] = [f"one of {len(close) - _MOST_ALIKE} more"]
     return f"Did you mean {' or '.join(filter(None, [', '.join(close[:-1]), close[-1]]))}?" if close else ""
+
+
+def _is_akin(typed: list[str], name: list[str]) -> bool:
+    """As Goblin is to "goblin warriors", and Androsphinx to "sphinxes"."""
+    endings = [word[start:] for word in name for start in range(len(word) - _SHORTEST_ENDING + 1)]
+    is_within = all(any(_is_form(each, word) for each in typed) for word in name)
+    return is_within or (len(typed) == 1 and any(_is_form(typed[0], ending) for ending in endings))
 
 
 @cache

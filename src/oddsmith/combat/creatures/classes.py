@@ -39,27 +39,30 @@ def class_table(name: str, level: int) -> dict[str, Any]:
     """
     if not 1 <= level <= MOST_LEVEL:
         raise OddsmithError(f"A {name}'s level is from 1 to {MOST_LEVEL}, not {level}.")
-    main, proficiency = 3 + (level >= 4) + (level >= 8), 1 + math.ceil(level / 4)
+    extra_main = _at_level(_tables()["class"][name].get("extra_main"), level, {}) or 0
+    main, proficiency = 3 + (level >= 4) + (level >= 8) + extra_main, 1 + math.ceil(level / 4)
     bonus = main + proficiency
     numbers = {"level": level, "half": math.ceil(level / 2), "main": main, "bonus": bonus, "dc": _BASE_DC + bonus}
     table: dict[str, Any] = _at_level(_tables()["class"][name], level, numbers)
+    table.pop("extra_main", None)
 
     abilities = dict.fromkeys(ABILITIES, 0) | {"con": _CONSTITUTION} | table.pop("abilities")
     abilities = {ability: main if modifier == "main" else modifier for ability, modifier in abilities.items()}
     proficient, aura, die = table.pop("proficient"), table.pop("save_aura", 0), table.pop("hit_die")
     spells, slots = table.pop("spells", []), table.pop("slots", "")
     if slots and (counts := _slots(slots, level)):
-        known = [spell for spell in spells if spell_level(spell) <= len(counts)]
+        known = [spell for spell in spells if isinstance(spell, dict) or spell_level(spell) <= len(counts)]
         casting = {"dc": numbers["dc"], "bonus": bonus, "spells": known, "slots": counts, "caster_level": level}
         table["spellcasting"] = casting | {"per": "short rest" if slots == "pact" else "day"}
-    hp = die + (level - 1) * (die // 2 + 1) + level * (_CONSTITUTION + table.pop("extra_hp", 0))
+    hp = die + (level - 1) * (die // 2 + 1) + level * (abilities["con"] + table.pop("extra_hp", 0))
+    initiative = abilities["dex"] + table.pop("extra_initiative", 0)
     return table | {
         "name": f"{name.capitalize()} {level}",
         "type": "humanoid",
         "level": level,
         "hp": hp,
-        "hit_dice": f"{level}d{die}+{_CONSTITUTION}",
-        "initiative": abilities["dex"],
+        "hit_dice": f"{level}d{die}+{abilities['con']}",
+        "initiative": initiative,
         "save_bonus": {key: modifier + aura + proficiency * (key in proficient) for key, modifier in abilities.items()},
         "traits": table.get("traits", []) + ["magic weapons"] * (level >= _MAGIC_WEAPONS_FROM),
         "assumptions": table["assumptions"] + _tables()["assumptions"],

@@ -33,7 +33,20 @@ MOST_HP = 100_000
 _COUNTS = ("regeneration", "legendary_resistance", "legendary_actions", "rage", "action_surge")
 _DEFENCES = ("resistance", "immunity", "vulnerability")
 CREATURE_KEYS = (
-    *("name", "ac", "hp", "type", "level", "challenge", "xp", "initiative", "save_bonus", "line", "hit_dice"),
+    *(
+        "name",
+        "ac",
+        "spell_ac",
+        "hp",
+        "type",
+        "level",
+        "challenge",
+        "xp",
+        "initiative",
+        "save_bonus",
+        "line",
+        "hit_dice",
+    ),
     *(*_DEFENCES, "condition_immunity", "traits", *_COUNTS, "rage_damage"),
     *("regeneration_stopped_by", "regenerates_from_zero", "rules", "features", "attack", "action", "rider"),
     *("multiattack", "legendary", "spellcasting", "ignored", "ignored_threats", "assumptions"),
@@ -68,6 +81,7 @@ def read_creature(table: Section, limits: Limits) -> Creature:
         name,
         table.whole("ac", 0, 0, LARGEST_BONUS),
         table.whole("hp", 0, 1, MOST_HP),
+        spell_ac=table.whole("spell_ac", 0, 0, LARGEST_BONUS),
         type=table.text("type"),
         challenge=_challenge(table),
         xp=table.whole("xp", 0, 0, 10**7),
@@ -183,12 +197,13 @@ def _saves(table: Section) -> tuple[int, ...]:
 
 def _routines(table: Section, key: str, actions: Sequence[str]) -> tuple[Routine, ...]:
     routines = []
-    for section in table.sections(key, ("name", "actions", "cost", "once_a_round")):
+    for section in table.sections(key, ("name", "actions", "cost", "once_a_round", "different_targets")):
         steps = names_among(section, "actions", actions)
         if not 1 <= len(steps) <= MOST_STEPS:
             raise section.error(f"It needs from 1 to {MOST_STEPS} `actions`.")
         name = section.text("name") or (key.capitalize() if key == "multiattack" else steps[0])
-        routines.append(Routine(name, steps, section.whole("cost", 1, 1, MOST_USES), section.flag("once_a_round")))
+        cost = section.whole("cost", 1, 1, MOST_USES)
+        routines.append(Routine(name, steps, cost, section.flag("once_a_round"), section.flag("different_targets")))
     return tuple(routines)
 
 

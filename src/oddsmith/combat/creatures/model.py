@@ -7,9 +7,13 @@ ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 CONDITIONS = ("prone", "poisoned", "frightened", "restrained", "stunned", "paralyzed")
 TRAITS = (
     *("pack tactics", "magic resistance", "undead fortitude", "evasion", "magic weapons"),
-    *("uncanny dodge", "reckless"),
+    *("uncanny dodge", "reckless", "mindless rage"),
 )
 AREAS = ("cone", "line", "sphere", "cube", "around")
+#: What `rounds` counts. The maker is whoever gave the condition.
+UNTILS = ("target's turn ends", "target's turn starts", "maker's turn ends", "maker's turn starts")
+ARMOR_SPELLS = ("mage armor", "barkskin")
+NEVER_USED = "its precondition (so it is never used)"
 MOST_STEPS = 100  # In one routine.
 
 
@@ -35,6 +39,7 @@ class Save:
     rounds: int | None = None  # How long the conditions last; None is the whole fight.
     repeats: bool = False  # The victim saves again at the end of each of its turns.
     immune_after: bool = False  # Once saved against, it has no further effect on that victim.
+    until: str = UNTILS[0]
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,7 @@ class Action:
     sustained: str = ""  # What it takes to use it again on later turns, at no cost; as `takes`.
     healing: tuple[Damage, ...] = ()  # For `targets` allies, in place of any harm.
     only_self: bool = False
-    # The rest are as in a turn file.
+    # These are as in a turn file.
     times: int = 1  # All for one use.
     advantage: bool = False
     disadvantage: bool = False
@@ -75,6 +80,11 @@ class Action:
     miss_damage: tuple[Damage, ...] = ()
     reroll_up_to: int = 0
     die_minimum: int = 0
+    # How its conditions end, and how many can have them.
+    until: str = UNTILS[0]
+    grapple: bool = False  # They are its maker's own grip, and end if that is incapacitated.
+    holds: int | None = None
+    only_held: bool = False  # While it holds that many, it can be used on nobody else.
 
 
 @dataclass(frozen=True)
@@ -97,6 +107,7 @@ class Rider:
     shares: str = ""  # An action, whose uses it spends.
     spend: str = "first hit"
     smite: bool = False  # It spends a spell slot, and adds a die for each level above the first, up to three.
+    until: str = UNTILS[0]
 
 
 @dataclass(frozen=True)
@@ -107,6 +118,7 @@ class Routine:
     actions: tuple[str, ...]
     cost: int = 1
     once_a_round: bool = False
+    different_targets: bool = False  # No action has the target of the one before it.
 
 
 @dataclass(frozen=True)
@@ -171,3 +183,19 @@ class Creature:
     rage_damage: int = 2
     action_surge: int = 0  # Uses between rests.
     assumptions: tuple[str, ...] = ()
+    spell_ac: int = 0  # With mage armor or the like.
+
+    @property
+    def fighting_ac(self) -> int:
+        return max(self.ac, self.spell_ac)
+
+    @property
+    def armor_spell(self) -> str:
+        """The spell of its own that `spell_ac` stands for, if any."""
+        known = [spell.name.lower() for casting in self.spellcasting for spell in casting.spells]
+        return next((name for name in ARMOR_SPELLS if name in known and self.spell_ac > self.ac), "")
+
+    @property
+    def all_assumptions(self) -> tuple[str, ...]:
+        armor = f"It fights at AC {self.spell_ac}, with {self.armor_spell or 'a spell'} up throughout, at no cost."
+        return (*self.assumptions, armor) if self.spell_ac > self.ac else self.assumptions

@@ -60,7 +60,7 @@ def unmodelled_spells(creature: Creature) -> Iterator[Ignored]:
         for spell in casting.spells:
             name = plain_name(spell.name)
             if name not in _table()["spell"]:
-                if name != "shield" or not casts_shield(creature):
+                if name != creature.armor_spell and (name != "shield" or not casts_shield(creature)):
                     yield Ignored(spell.name, name not in _table()["minor"])
             elif not any(_ways_to_cast(creature, casting, spell)):
                 yield Ignored(f"{spell.name} (it has no slot for it)", True)

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from oddsmith.combat.encounter.cost import check_cost, steps_a_trial
 from oddsmith.combat.encounter.kernel import layout as k
 from oddsmith.combat.encounter.model import Encounter
 from oddsmith.combat.encounter.running import Progress, Tallied, check_run, no_progress, run
@@ -85,6 +86,7 @@ def simulate(
 ) -> Odds:
     """The odds when the monsters play in one style."""
     check_run(encounter, trials, seed)
+    check_cost(encounter.limits, steps_a_trial(encounter) * trials)
     tallied = run(encounter, encounter.tactics_in(style), trials, seed, jobs, progress)
     packed, sums = tallied.packed, tallied.sums
     dangers = [

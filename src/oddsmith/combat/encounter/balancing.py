@@ -7,6 +7,7 @@ from typing import NamedTuple
 from oddsmith.combat.creatures import bestiary
 from oddsmith.combat.creatures.creature_file import MOST_HP
 from oddsmith.combat.encounter.answers import DEFAULT_TRIALS, Odds, Share, simulate
+from oddsmith.combat.encounter.cost import check_cost, steps_a_trial
 from oddsmith.combat.encounter.kernel.layout import MOST_COMBATANTS
 from oddsmith.combat.encounter.model import Encounter, Group
 from oddsmith.combat.encounter.running import Progress, check_run, no_progress
@@ -22,7 +23,7 @@ _USUAL_RUNS = 14
 
 
 class Balance(NamedTuple):
-    creature: str
+    monster: str
     stat: str
     chance: str
     target: float
@@ -54,6 +55,7 @@ def balance(
     `chance` is that of a "win", or of at least one "death". More of a stat is taken never to help the party.
     """
     check_run(encounter, trials, seed, _MOST_RUNS)
+    check_cost(encounter.limits, steps_a_trial(encounter) * trials * _USUAL_RUNS)
     if chance not in tuple(DEFAULT_TARGETS):
         raise OddsmithError(
             f"There is no chance {shown(chance)} to aim at.", hint=nearest(str(chance), DEFAULT_TARGETS)
@@ -80,8 +82,8 @@ def balance(
         share: Share = getattr(odds_at(value), chance)
         return goal - share.p if chance == "win" else share.p - goal
 
-    others = encounter.size - group.number
-    start, most = (group.number, MOST_COMBATANTS - others) if key == "count" else (group.creature.hp, MOST_HP)
+    others = encounter.size - group.count
+    start, most = (group.count, MOST_COMBATANTS - others) if key == "count" else (group.creature.hp, MOST_HP)
     easier, harder = _bracket(lambda value: excess(value) > 0, start, most)
     found = min((value for value in (easier, harder) if 1 <= value <= most), key=lambda value: abs(excess(value)))
     reached = (easier >= 1 and harder <= most) or excess(found) == 0
@@ -121,6 +123,6 @@ def _with(encounter: Encounter, group: Group, key: str, value: int) -> Encounter
     if key == "hp" and value != creature.hp:
         remark = f"Its HP are {value:,} in place of {creature.hp:,}, which the XP rating does not take into account."
         creature = replace(creature, hp=value, assumptions=(*creature.assumptions, remark))
-    changed = Group(creature, value if key == "count" else group.number)
+    changed = Group(creature, value if key == "count" else group.count)
     fights = (f._replace(monsters=tuple(changed if g is group else g for g in f.monsters)) for f in encounter.fights)
     return encounter._replace(fights=tuple(fights))

@@ -37,7 +37,7 @@ def read_encounter(path: str | PathLike[str], *, limits: Limits = DEFAULT_LIMITS
 def make_encounter(description: str | Mapping[str, Any], *, limits: Limits = DEFAULT_LIMITS) -> Encounter:
     """The encounter in TOML text, or in a mapping with the same keys. It reads no file, whatever it is told.
 
-    >>> make_encounter({"party": "fighter:5", "monsters": "3 orcs"}).monsters[0].number
+    >>> make_encounter({"party": "fighter:5", "monsters": "3 orcs"}).monsters[0].count
     3
     """
     data = parse_toml(description, "The encounter", checked(limits)) if isinstance(description, str) else description
@@ -51,23 +51,25 @@ def build_encounter(
     top = Section(data, source, "", ENCOUNTER_KEYS, _HOMES)
     changed = Section(changes, "", "", (*_SETTINGS, *_TACTICS_KEYS))
     reader = _Reader(top, changed, folder, limits)
-    rules = reader.holder("rules").choice("rules", EDITIONS, EDITIONS[0])
-    reader.learn_creatures(rules)
+    reader.learn_creatures()
+    party, left_out = reader.party()
     return Encounter(
-        reader.party(rules),
+        party,
         reader.fights(),
         reader.tactics("tactics"),
         reader.tactics("party_tactics"),
-        rules,
+        reader.rules,
         reader.holder("round_limit").whole("round_limit", 100, 1, _MOST_ROUNDS),
         limits,
+        left_out,
     )
 
 
 class _Reader:
     def __init__(self, top: Section, changed: Section, folder: Path | None, limits: Limits):
         self._top, self._changed, self._folder, self._limits = top, changed, folder, limits
-        self._catalogue = Catalogue(limits)
+        self.rules = self.holder("rules").choice("rules", EDITIONS, EDITIONS[0])
+        self._catalogue = Catalogue(limits, self.rules)
 
     def holder(self, key: str) -> Section:
         return self._changed if key in self._changed else self._top
@@ -75,7 +77,7 @@ class _Reader:
     def _folder_of(self, section: Section) -> Path | None:
         return Path() if self._folder is not None and section is self._changed else self._folder
 
-    def learn_creatures(self, rules: str) -> None:
+    def learn_creatures(self) -> None:
         """Of two with one name, that which is learnt later is used."""
         for section in (self._top, self._changed):
             for file in section.texts("creatures"):
@@ -84,9 +86,9 @@ class _Reader:
             for text in filter(str.strip, section.texts("statblocks")):
                 self._catalogue.own[:0] = parse_creatures(text, "The stat blocks", self._limits)
         for table in self._top.sections("creature", (*CREATURE_KEYS, "preset")):
-            self._catalogue.own.insert(0, self._creature(table, rules))
+            self._catalogue.own.insert(0, self._creature(table))
 
-    def _creature(self, table: Section, rules: str) -> Creature:
+    def _creature(self, table: Section) -> Creature:
         if "preset" in table:
             table.forbid(["level"], 'a preset has its own level, as in preset = "fighter:5"')
             preset = table.text("preset")
@@ -99,8 +101,10 @@ class _Reader:
                 ]
             if isinstance(table.data.get("save_bonus"), Mapping):
                 table.data["save_bonus"] = {**base.get("save_bonus", {}), **table.data["save_bonus"]}
+            if "ac" in table:
+                base.pop("spell_ac", None)
             table.data = base | table.data
-        table.data.setdefault("rules", rules)
+        table.data.setdefault("rules", self.rules)
         return read_creature(table, self._limits)
 
     def _groups(self, section: Section, key: str) -> list[Group]:
@@ -109,22 +113,24 @@ class _Reader:
             check(self._limits, "length", sum(map(len, texts)))
             return self._catalogue.groups(texts, self._folder_of(section), is_party=key == "party")
 
-    def party(self, rules: str) -> tuple[Group, ...]:
+    def party(self) -> tuple[tuple[Group, ...], tuple[str, ...]]:
+        """The party, and the names of the characters whom a change of it leaves out."""
         characters = []
         for table in self._top.sections("character", (*CREATURE_KEYS, "preset")):
             if "preset" not in table:
                 table.require("level")
                 table.data.setdefault("type", "humanoid")
-            characters.append(self._creature(table, rules))
+            characters.append(self._creature(table))
         self._catalogue.own[:0] = characters
         party = self._groups(self.holder("party"), "party")
+        named = [group.creature for group in party]
+        unnamed = [character for character in characters if character not in named]
         if "party" not in self._changed:
-            named = [group.creature for group in party]
-            party += [Group(character) for character in characters if character not in named]
+            party, unnamed = [*party, *map(Group, unnamed)], []
         if not party:
             hint = 'Name it, as in party = "fighter:5, cleric:5" or with --party, or add a [[character]].'
             raise self._top.error("There is no party.", hint=hint)
-        return tuple(party)
+        return tuple(party), tuple(character.name for character in unnamed)
 
     def fights(self) -> tuple[Fight, ...]:
         tables = self._top.sections("fight", FIGHT_KEYS)

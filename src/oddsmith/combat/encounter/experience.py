@@ -24,11 +24,9 @@ class Rating(NamedTuple):
 
 
 def rate(encounter: Encounter, fight: Fight) -> Rating:
-    xp = sum(number * creature.xp for creature, number in fight.monsters)
+    xp = sum(count * creature.xp for creature, count in fight.monsters)
     budgets = {
-        name: sum(
-            number * _BUDGETS[creature.level - 1][place] for creature, number in encounter.party if creature.level
-        )
+        name: sum(count * _BUDGETS[creature.level - 1][place] for creature, count in encounter.party if creature.level)
         for place, name in enumerate(DIFFICULTIES)
     }
     lacks = [f"{creature.name} has no level" for creature, _ in encounter.party if not creature.level]

@@ -15,17 +15,18 @@ from oddsmith.combat.creatures.writing import as_table
 from oddsmith.combat.encounter.kernel.layout import MOST_COMBATANTS
 from oddsmith.combat.encounter.model import Group
 from oddsmith.combat.statblocks import read_creatures
+from oddsmith.combat.statblocks.phrases import NUMBERS
 from oddsmith.documents import nearest, plain_name
 from oddsmith.errors import OddsmithError, excerpt
 from oddsmith.limits import Limits
 
-_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_COUNTS = {"a": 1, "an": 1} | {word: count for count, word in enumerate(_NUMBER_WORDS, 1)}
+_COUNTS = {"a": 1, "an": 1} | NUMBERS
 _LONGEST_ENTRY, _MOST_ENTRIES = 300, 500
 
 _SEPARATOR = re.compile(r"([,;\n+]| and | & )")
 _COUNT_FIRST = re.compile(rf"(?P<count>-?\d{{1,9}}|{'|'.join(_COUNTS)})(?: ?[x×*])? (?P<name>.+)", re.IGNORECASE)
 _COUNT_LAST = re.compile(r"(?P<name>.+?) \(?[x×*] ?(?P<count>\d{1,9})\)?", re.IGNORECASE)
+_UNCLEAR_COUNT = re.compile(r"^[-.d]?\d[-–\d./d%]*[x×*]?(?: |$)| [x×*] ?d?\d[-–\d./d]*$", re.IGNORECASE)
 _LEVEL_LAST = re.compile(r"(?P<name>[a-z]+) ?[: ] ?(?P<level>-?\d{1,9})", re.IGNORECASE)
 _LEVEL_FIRST = re.compile(r"level (?P<level>\d{1,9}) (?P<name>[a-z]+)", re.IGNORECASE)
 _FILE = re.compile(r"-|.*\.(?:md|markdown|txt|toml|json)|\.{0,2}/.*", re.IGNORECASE)
@@ -34,9 +35,9 @@ _FILE = re.compile(r"-|.*\.(?:md|markdown|txt|toml|json)|\.{0,2}/.*", re.IGNOREC
 class Catalogue:
     """Finds creatures by name: the user's own first, then the classes and the bestiary."""
 
-    def __init__(self, limits: Limits):
+    def __init__(self, limits: Limits, rules: str):
         self.own: list[Creature] = []
-        self._limits = limits
+        self._limits, self._rules = limits, rules
 
     def groups(self, texts: Sequence[str], folder: Path | None, is_party: bool = False) -> list[Group]:
         """Files are found from `folder`. With None, naming one is an error."""
@@ -81,13 +82,18 @@ class Catalogue:
         count, name = (1, entry) if bestiary.find(entry, self.own) else _split_count(entry)
         if not 1 <= count <= MOST_COMBATANTS:
             raise OddsmithError(f"A count is from 1 to {MOST_COMBATANTS}, unlike that in `{excerpt(entry)}`.")
+        if _UNCLEAR_COUNT.search(name) and not _FILE.fullmatch(name) and not bestiary.find(name, self.own):
+            raise OddsmithError(
+                f"The count in `{excerpt(entry)}` must be one whole number, with a name.",
+                hint="Write it as `3 orcs`. To try several counts, use --sweep.",
+            )
         return count, name
 
     def _creature(self, name: str) -> Creature:
         if own := bestiary.find(name, self.own):
             return own
         if table := self._class_table(name):
-            return creatures_from({"creature": table}, "The presets", self._limits)[0]
+            return creatures_from({"creature": table | {"rules": self._rules}}, "The presets", self._limits)[0]
         try:
             return bestiary.monster(name)
         except OddsmithError as error:

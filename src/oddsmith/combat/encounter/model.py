@@ -16,7 +16,7 @@ RESTS = ("none", "short", "long")
 
 class Group(NamedTuple):
     creature: Creature
-    number: int = 1
+    count: int = 1  # type: ignore[assignment]  # It hides a method of tuples.
 
 
 class Fight(NamedTuple):
@@ -38,6 +38,8 @@ class Encounter(NamedTuple):
     rules: str = "5e-2024"
     round_limit: int = 100
     limits: Limits = DEFAULT_LIMITS
+    #: The names of the file's characters who are not in the party that replaced its own.
+    left_out: tuple[str, ...] = ()
 
     @property
     def monsters(self) -> list[Group]:
@@ -45,7 +47,7 @@ class Encounter(NamedTuple):
 
     @property
     def size(self) -> int:
-        return sum(group.number for group in (*self.party, *self.monsters))
+        return sum(group.count for group in (*self.party, *self.monsters))
 
     def tactics_in(self, style: str) -> tuple[Tactics, Tactics]:
         """The party's and the monsters'."""

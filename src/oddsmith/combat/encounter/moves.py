@@ -6,7 +6,7 @@ from typing import Any
 
 from oddsmith.combat.creatures.action_table import WHENS
 from oddsmith.combat.creatures.dice_text import TYPES
-from oddsmith.combat.creatures.model import ABILITIES, CONDITIONS, Action, Damage, Rider, Save
+from oddsmith.combat.creatures.model import ABILITIES, CONDITIONS, UNTILS, Action, Damage, Rider, Save
 from oddsmith.combat.damage import UNTYPED
 from oddsmith.combat.encounter.kernel import layout as k
 from oddsmith.combat.encounter.repertoire import average
@@ -22,7 +22,17 @@ EVERYWHERE = 30
 _HINDRANCES = {"prone": 0.1, "poisoned": 0.3, "frightened": 0.3, "restrained": 0.4, "stunned": 1.0, "paralyzed": 1.2}
 _TURNS_THAT_MATTER = 2
 _AS_THEY_ARE = (
-    *("times", "only_self", "concentration", "ranged", "advantage", "disadvantage", "bonus_die", "best_of"),
+    *(
+        "times",
+        "only_self",
+        "only_held",
+        "concentration",
+        "ranged",
+        "advantage",
+        "disadvantage",
+        "bonus_die",
+        "best_of",
+    ),
     *("reroll_d20_up_to", "crit_range", "reroll_up_to", "die_minimum"),
 )
 
@@ -38,11 +48,20 @@ def action_moves(action: Action) -> list[Fields]:
         "crit_extra": _dice(action.crit_extra, UNTYPED),
         "miss_damage": _dice(action.miss_damage, UNTYPED),
     }
+    hold = {
+        "escape_dc": k.NO_DC if action.escape_dc is None else action.escape_dc,
+        "grapple": action.grapple,
+        "holds": action.holds or 0,
+    }
     if action.save and action.bonus is None and not action.damage and not action.conditions:
-        return [own | _save(action.save, action.escape_dc)]
+        return [own | _save(action.save) | hold]
     own |= {"damage": _dice(action.healing or action.damage, UNTYPED), "dc": k.NO_DC}
-    own |= _conditions(action.conditions, action.rounds, action.escape_dc)
-    return [own, _save(action.save, action.escape_dc)] if action.save else [own]
+    own |= _conditions(action.conditions, action.rounds, action.until)
+    if action.save is None:
+        return [own | hold]
+    # A poison that comes with a grip outlasts it, so only one of the two is the hold.
+    is_in_save = "restrained" in action.save.conditions or set(action.conditions) <= {"prone"}
+    return [own, _save(action.save) | hold] if is_in_save else [own | hold, _save(action.save)]
 
 
 def rider_move(rider: Rider) -> Fields:
@@ -57,7 +76,7 @@ def rider_move(rider: Rider) -> Fields:
         "doubles": rider.doubles,
         "smite": rider.smite,
         "once_a_turn": rider.once_a_turn,
-        **_conditions([rider.effect] if rider.effect in CONDITIONS else [], rider.rounds, None),
+        **_conditions([rider.effect] if rider.effect in CONDITIONS else [], rider.rounds, rider.until),
     }
 
 
@@ -69,7 +88,7 @@ def _reach(action: Action) -> Fields:
     return {"targets": 1, "room": math.ceil(action.feet / FEET_EACH[action.area]) or k.MOST_COMBATANTS}
 
 
-def _save(save: Save, escape_dc: int | None) -> Fields:
+def _save(save: Save) -> Fields:
     return {
         "damage": _dice(save.damage, UNTYPED),
         "dc": save.dc,
@@ -77,17 +96,20 @@ def _save(save: Save, escape_dc: int | None) -> Fields:
         "on_save": k.HALF_DAMAGE if save.half_on_save else k.NO_DAMAGE,
         "repeats": save.repeats,
         "immune_after": save.immune_after,
-        **_conditions(save.conditions, save.rounds, escape_dc),
+        **_conditions(save.conditions, save.rounds, save.until),
     }
 
 
-def _conditions(conditions: Sequence[str], rounds: int | None, escape_dc: int | None) -> Fields:
+def _conditions(conditions: Sequence[str], rounds: int | None, until: str) -> Fields:
     rounds = rounds or k.WHOLE_FIGHT
+    # What ends as its victim's turn starts does not hinder that turn, though it may help others until then.
+    turns = rounds - 0.75 * (UNTILS.index(until) == k.TARGET_STARTS)
     return {
         "conditions": k.mask_of(conditions, CONDITIONS),
         "rounds": rounds,
-        "escape_dc": k.NO_DC if escape_dc is None or not conditions else escape_dc,
-        "grip": max((_HINDRANCES[name] for name in conditions), default=0) * min(rounds, _TURNS_THAT_MATTER),
+        "escape_dc": k.NO_DC,
+        "until": UNTILS.index(until),
+        "grip": max((_HINDRANCES[name] for name in conditions), default=0) * min(turns, _TURNS_THAT_MATTER),
     }
 
 

@@ -12,17 +12,19 @@ from oddsmith.combat.creatures.action_table import PERIODS, TAKES
 from oddsmith.combat.creatures.dice_text import TYPES
 from oddsmith.combat.creatures.model import CONDITIONS, Action, Creature, Rider, Routine
 from oddsmith.combat.creatures.spells import casts_shield
-from oddsmith.combat.damage import PHYSICAL
 from oddsmith.combat.encounter.kernel import layout as k
 from oddsmith.combat.encounter.model import RESTS, SIDES, Encounter, Group
 from oddsmith.combat.encounter.moves import Fields, action_moves, rider_move
-from oddsmith.combat.encounter.repertoire import repertoire_of
+from oddsmith.combat.encounter.repertoire import defence_types, repertoire_of
 from oddsmith.combat.encounter.tactics import AREA_TARGETS, HEALS, TARGETS, Tactics
 from oddsmith.documents import plain_name
 from oddsmith.errors import OddsmithError, excerpt
 
 #: A trait is modelled by a field of the same name in `Combatant`.
-_TRAIT_FIELDS = ("pack_tactics", "magic_resistance", "undead_fortitude", "evasion", "uncanny_dodge", "reckless")
+_TRAIT_FIELDS = (
+    *("pack_tactics", "magic_resistance", "undead_fortitude", "evasion"),
+    *("uncanny_dodge", "reckless", "mindless_rage"),
+)
 _PRICE_OF_A_USE, _PRICE_OF_A_SLOT_LEVEL = 0.05, 0.15
 
 
@@ -40,7 +42,7 @@ class Packed:
     def __init__(self, encounter: Encounter, tactics: tuple[Tactics, Tactics], seed: int):
         self.battles = np.zeros(1, _battle_dtype())
         self.battle: Any = self.battles[0]
-        self.creatures = [g.creature for g in (*encounter.party, *encounter.monsters) for _ in range(g.number)]
+        self.creatures = [g.creature for g in (*encounter.party, *encounter.monsters) for _ in range(g.count)]
         self.names = _distinct_names(self.creatures)
         self.party_size = _size(encounter.party)
         self.resources: list[Resource] = []
@@ -184,6 +186,7 @@ class Packed:
             move = self._add_move(owner, action.name, save | {"magical": action.magical, "works_on": works_on})
             self.hit_saves.add(move)
             riders = [move, *riders]
+            fields |= {"holder": move} if save.get("holds") else {}
         _check_room(len(riders), k.MOST_RIDERS, f"riders on {excerpt(action.name)}")
         if owner >= self.party_size and not action.healing:
             key = (self.creatures[owner].name, action.name)
@@ -191,14 +194,18 @@ class Packed:
                 self.danger_tallies[key] = self._new_tallies(2)
             fields["tally"] = self.danger_tallies[key]
         fields |= {"works_on": works_on, "riders": riders, "rider_count": len(riders)}
+        is_harmless = not (action.damage or action.miss_damage or action.crit_extra or riders)
+        fields["only_hinders"] = is_harmless and action.bonus is not None and bool(action.conditions)
         return self._add_move(owner, action.name, own | fields)
 
     def _add_move(self, owner: int, name: str, fields: Fields) -> int:
         index = len(self.move_names)
         _check_room(index + 1, k.MOST_MOVES, "actions, with each slot level of a spell as one")
         self.move_names.append(name)
-        defaults = {"pool": k.NO_POOL, "tally": k.NO_TALLY, "works_on": [True] * len(self.creatures)}
+        defaults = {"holder": index, "pool": k.NO_POOL, "tally": k.NO_TALLY, "works_on": [True] * len(self.creatures)}
         _fill(self.battle["moves"][index], **defaults | fields, index=index, owner=owner)
+        if fields["until"] in (k.MAKER_ENDS, k.MAKER_STARTS):
+            self.battle["combatants"][owner]["keeps_time"] = True
         if fields["conditions"] or fields.get("sustained") or fields.get("immune_after"):
             self._lasting.append(index)
         return index
@@ -217,6 +224,7 @@ class Packed:
             takes=takes,
             cost=routine.cost if takes == k.LEGENDARY else 1,
             once_a_round=routine.once_a_round,
+            different_targets=routine.different_targets,
             again=again,
             thrift=thrift,
             steps=steps,
@@ -251,7 +259,7 @@ def _check_room(needed: int, most: int, things: str) -> None:
 
 
 def _size(groups: Iterable[Group]) -> int:
-    return sum(group.number for group in groups)
+    return sum(group.count for group in groups)
 
 
 def _distinct_names(creatures: Sequence[Creature]) -> list[str]:
@@ -277,9 +285,10 @@ def _numbers_of(creature: Creature) -> Fields:
     at_will = [a for a in creature.actions if not a.shares] + [s.action for s in repertoire.spells if not s.slot]
     harms = [(*a.damage, *(a.save.damage if a.save else ())) for a in at_will if a.uses is None and not a.recharge]
     return {
-        **{key: getattr(creature, key) for key in ("ac", "initiative", "legendary_actions", "rage_damage")},
+        **{key: getattr(creature, key) for key in ("initiative", "legendary_actions", "rage_damage")},
         **{key: _defence(getattr(creature, key)) for key in ("resistance", "immunity", "vulnerability")},
         **{field: field.replace("_", " ") in creature.traits for field in _TRAIT_FIELDS},
+        "ac": creature.fighting_ac,
         "most_hp": creature.hp,
         "saves": list(creature.saves),
         "back_line": repertoire.line == "back",
@@ -299,9 +308,4 @@ def _numbers_of(creature: Creature) -> Fields:
 
 def _defence(names: Sequence[str]) -> list[int]:
     """The types that it covers from what is not magical, and from what is."""
-
-    def covered(listed: Iterable[str]) -> int:
-        wide = {"physical": PHYSICAL, "all": TYPES}
-        return k.mask_of({each for name in listed for each in wide.get(name, [name])}, TYPES)
-
-    return [covered(name.removeprefix("nonmagical ") for name in names), covered(names)]
+    return [k.mask_of(defence_types(names, magical), TYPES) for magical in (False, True)]

@@ -4,8 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from oddsmith.combat.creatures.model import Action, Creature, Damage, Ignored
+from oddsmith.combat.creatures.dice_text import TYPES
+from oddsmith.combat.creatures.model import NEVER_USED, Action, Creature, Damage, Ignored
 from oddsmith.combat.creatures.spells import Casting, castings, unmodelled_spells
+from oddsmith.combat.damage import PHYSICAL
+from oddsmith.documents import plain_name
 
 _CLEARLY_BETTER = 1.25
 _DRAWS_FOR_A_BLOW = 20
@@ -26,6 +29,34 @@ def repertoire_of(creature: Creature) -> Repertoire:
 
 def average(damage: Sequence[Damage]) -> float:
     return sum(part.count * (part.sides + 1) / 2 + part.flat for part in damage)
+
+
+def defence_types(names: Sequence[str], magical: bool) -> set[str]:
+    """The damage types that a resistance or the like covers, from a source that is magical or not."""
+    wide: dict[str, Sequence[str]] = {"physical": PHYSICAL, "all": TYPES}
+    listed = names if magical else [name.removeprefix("nonmagical ") for name in names]
+    return {each for name in listed for each in wide.get(name, [name])}
+
+
+def can_damage(creature: Creature, target: Creature) -> bool:
+    """Whether anything that it uses gets past the target's immunities."""
+    in_routines = _in_routines(creature)
+    usable = [action for action in creature.actions if action.takes != "nothing" or action.name in in_routines]
+    for action in (*usable, *(spell.action for spell in repertoire_of(creature).spells)):
+        is_weapon = action.bonus is not None and action in usable
+        riders = [rider for rider in creature.riders if is_weapon and action.name in (rider.on or [action.name])]
+        blow = [*action.damage, *action.miss_damage, *action.crit_extra, *(action.save.damage if action.save else ())]
+        blow += [part for rider in riders for part in rider.damage if part.type]
+        immune = defence_types(target.immunity, action.magical or (is_weapon and "magic weapons" in creature.traits))
+        works = not action.only or any(kind in plain_name(target.type) for kind in action.only)
+        if works and any(part.type not in immune for part in blow):
+            return True
+    return False
+
+
+def _in_routines(creature: Creature) -> set[str]:
+    affordable = [routine for routine in creature.legendary if routine.cost <= creature.legendary_actions]
+    return {name for routine in (*creature.multiattacks, *affordable) for name in routine.actions}
 
 
 def most_draws(creature: Creature, foes: int) -> int:
@@ -63,13 +94,13 @@ def _natural_line(creature: Creature, spells: Sequence[Casting]) -> str:
 
 def _never_used(creature: Creature) -> Iterator[Ignored]:
     """What is written down, and could never come into play."""
-    affordable = [routine for routine in creature.legendary if routine.cost <= creature.legendary_actions]
-    used = {name for routine in (*creature.multiattacks, *affordable) for name in routine.actions}
+    used = _in_routines(creature)
     for action in creature.actions:
-        if action.takes == "nothing" and action.name not in used:
+        is_listed = any(each.name.startswith(f"{action.name}: {NEVER_USED}") for each in creature.ignored)
+        if action.takes == "nothing" and action.name not in used and not is_listed:
             yield Ignored(f"{action.name} (nothing uses it)")
     for routine in creature.legendary:
-        if routine not in affordable:
+        if routine.cost > creature.legendary_actions:
             yield Ignored(f"{routine.name} (it has too few legendary actions)", True)
     for rider in creature.riders:
         if not any(action.bonus is not None for action in creature.actions):

@@ -102,8 +102,7 @@ def _lines(encounter: Encounter, packed: Packed, events: list[tuple[int, int, in
         elif what == Happening.ROUND:
             if rolls:
                 yield from filter(None, [line])
-                ranked = sorted(rolls, key=lambda roll: -roll[0])
-                line, rolls = f"Initiative: {', '.join(f'{name} ({roll})' for roll, name in ranked)}.", []
+                line, rolls = f"Initiative: {', '.join(f'{name} ({roll})' for roll, name in rolls)}.", []
             opening = f"Round {number}"
         elif what == Happening.USES and line.strip() == _LEGENDARY:
             line += " " + _sentence(_OPENINGS[what], packed, who, subject, number, other)

@@ -66,7 +66,7 @@ def check_run(encounter: Encounter, trials: int, seed: int, runs: int = 1) -> No
     if encounter.size > MOST_COMBATANTS:
         raise OddsmithError(f"An encounter holds {MOST_COMBATANTS} creatures at most, and this has {encounter.size:,}.")
     # Nothing can stop a trial once it has begun, so the longest that one could be is held to the limit.
-    party, monsters = (sum(group.number for group in side) for side in (encounter.party, encounter.monsters))
+    party, monsters = (sum(group.count for group in side) for side in (encounter.party, encounter.monsters))
     draws = sum(n * most_draws(creature, monsters) * len(encounter.fights) for creature, n in encounter.party)
     draws += sum(n * most_draws(creature, party) for creature, n in encounter.monsters)
     check(encounter.limits, "work", draws * encounter.round_limit / _DRAWS_IN_A_STEP)

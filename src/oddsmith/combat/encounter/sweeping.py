@@ -8,6 +8,7 @@ from typing import NamedTuple
 from oddsmith.combat.creatures import bestiary
 from oddsmith.combat.creatures.model import Creature
 from oddsmith.combat.encounter.answers import Mean, Share, simulate
+from oddsmith.combat.encounter.cost import check_cost, steps_a_trial
 from oddsmith.combat.encounter.experience import Rating, rate
 from oddsmith.combat.encounter.kernel.layout import MOST_COMBATANTS
 from oddsmith.combat.encounter.model import Encounter, Group
@@ -23,7 +24,7 @@ _SECONDS_TO_CONNECT = 10
 
 class Row(NamedTuple):
     monster: Creature
-    number: int
+    count: int  # type: ignore[assignment]  # It hides a method of tuples.
     rating: Rating
     win: Share
     tpk: Share
@@ -50,18 +51,20 @@ def sweep(
     if len(encounter.fights) > 1:
         raise OddsmithError("A sweep is of single fights, and this encounter has several in a row.")
     monsters = [group.creature for group in encounter.monsters] or bestiary.monsters()
-    numbers = [whole(count, "A count", 1) for count in counts]
-    room = MOST_COMBATANTS - sum(group.number for group in encounter.party)
-    if not numbers or max(numbers) > room:
+    counts = [whole(count, "A count", 1) for count in counts]
+    room = MOST_COMBATANTS - sum(group.count for group in encounter.party)
+    if not counts or max(counts) > room:
         raise OddsmithError(f"A sweep needs counts, from 1 to {room} beside this party.")
     encounter.tactics_in(style)
-    check_run(_against(encounter, monsters[0], 1), trials, seed, len(monsters) * len(numbers))
+    check_run(_against(encounter, monsters[0], 1), trials, seed, len(monsters) * len(counts))
+    steps = sum(steps_a_trial(_against(encounter, monster, count)) for monster in monsters for count in counts)
+    check_cost(encounter.limits, steps * trials)
     with ThreadPoolExecutor(job_count(jobs)) if executor is None else nullcontext(executor) as pool:
         tasks: list[Future[list[Row]]] = []
         try:
             for monster in monsters:
                 tasks.append(
-                    pool.submit(_rows, _against(encounter, monster, 1), numbers, trials, seed, style, __version__)
+                    pool.submit(_rows, _against(encounter, monster, 1), counts, trials, seed, style, __version__)
                 )
             for done, task in enumerate(as_completed(tasks), 1):
                 task.result()
@@ -72,22 +75,22 @@ def sweep(
     return [row for task in tasks for row in task.result()]
 
 
-def _against(encounter: Encounter, monster: Creature, number: int) -> Encounter:
-    return encounter._replace(fights=(encounter.fights[0]._replace(monsters=(Group(monster, number),)),))
+def _against(encounter: Encounter, monster: Creature, count: int) -> Encounter:
+    return encounter._replace(fights=(encounter.fights[0]._replace(monsters=(Group(monster, count),)),))
 
 
-def _rows(encounter: Encounter, numbers: Sequence[int], trials: int, seed: int, style: str, version: str) -> list[Row]:
+def _rows(encounter: Encounter, counts: Sequence[int], trials: int, seed: int, style: str, version: str) -> list[Row]:
     """One task. It depends on nothing but its arguments, so a lost one can simply be run again."""
     if version != __version__:
         raise OddsmithError(
             f"A worker has Oddsmith {__version__}, and this is {version}.", hint="Install the same on all."
         )
     monster, rows = encounter.monsters[0].creature, []
-    for number in numbers:
-        variant = _against(encounter, monster, number)
+    for count in counts:
+        variant = _against(encounter, monster, count)
         odds = simulate(variant, trials=trials, seed=seed, style=style, jobs=1)
         rating = rate(variant, variant.fights[0])
-        rows.append(Row(monster, number, rating, odds.win, odds.tpk, odds.stalemate, odds.death, odds.rounds))
+        rows.append(Row(monster, count, rating, odds.win, odds.tpk, odds.stalemate, odds.death, odds.rounds))
     return rows
 
 

@@ -1,10 +1,11 @@
 """How an encounter was read, which rulings it rests on, and what it leaves out."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from oddsmith.combat.creatures.model import Creature, Ignored
 from oddsmith.combat.encounter.model import Encounter, Fight, Group
-from oddsmith.combat.encounter.repertoire import repertoire_of
+from oddsmith.combat.encounter.repertoire import can_damage, repertoire_of
 from oddsmith.combat.encounter.tactics import PERCENTAGES, Tactics
 
 _TACTIC_TITLES = {
@@ -26,7 +27,7 @@ def describe(encounter: Encounter) -> str:
 
 
 def lineup(groups: Iterable[Group]) -> str:
-    return ", ".join(creature.name if number == 1 else f"{number} × {creature.name}" for creature, number in groups)
+    return ", ".join(creature.name if count == 1 else f"{count} × {creature.name}" for creature, count in groups)
 
 
 def describe_fight(fight: Fight) -> str:
@@ -60,14 +61,34 @@ def threats_of(creature: Creature) -> list[str]:
 
 
 def warnings(encounter: Encounter) -> list[str]:
-    """For the top of an answer: what was left out that could decide the fight."""
+    """For the top of an answer: what settles the fight in advance, and what was left out that could decide it."""
     sides = ((encounter.monsters, "deadlier"), (encounter.party, "easier"))
-    return [
+    unmodelled = [
         f"The real fight may be much {leaning}. Not modelled for {creature.name}: {'; '.join(threats)}."
         for groups, leaning in sides
         for creature in dict.fromkeys(group.creature for group in groups)
         if (threats := threats_of(creature))
     ]
+    return [*absences(encounter), *_lost_causes(encounter), *unmodelled]
+
+
+def absences(encounter: Encounter) -> list[str]:
+    names = ", ".join(encounter.left_out)
+    return [f"Left out, since the party was replaced: {names}. Name them in it to keep them."] * bool(names)
+
+
+def unbeatable(encounter: Encounter) -> list[Creature]:
+    """The monsters that nobody in the party can damage."""
+    monsters = dict.fromkeys(group.creature for group in encounter.monsters)
+    return [each for each in monsters if not any(can_damage(own.creature, each) for own in encounter.party)]
+
+
+def _lost_causes(encounter: Encounter) -> Iterator[str]:
+    for monster in unbeatable(encounter):
+        armed = (replace(character, traits=("magic weapons",)) for character, _ in encounter.party)
+        needs_magic = any(can_damage(character, monster) for character in armed)
+        remedy = " For magic or silvered weapons, give them the trait `magic weapons`." * needs_magic
+        yield f"Nobody in the party can damage {monster.name}, so the party cannot win.{remedy}"
 
 
 def rulings(encounter: Encounter) -> Iterator[str]:
@@ -80,6 +101,8 @@ def rulings(encounter: Encounter) -> Iterator[str]:
     yield "A side that is all at 0 HP has lost. A party that loses is killed; one that wins saves its dying."
     if any(creature.regenerates_from_zero for creature in creatures):
         yield "One who regenerates from 0 HP rises only while an ally stands; after the fight it is finished off."
+    if any(action.grapple for creature in creatures for action in creature.actions):
+        yield "One in a grapple never tries to escape. It ends if the grappler drops or is incapacitated."
     mundane = [
         creature.name
         for creature, _ in encounter.party

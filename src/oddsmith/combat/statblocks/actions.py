@@ -4,11 +4,20 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from oddsmith.combat.creatures.model import Action
+from oddsmith.combat.creatures.model import NEVER_USED, Action
 from oddsmith.combat.statblocks.amounts import mean
 from oddsmith.combat.statblocks.block import Entry
 from oddsmith.combat.statblocks.effects import Effects
-from oddsmith.combat.statblocks.leftovers import ROUNDS_IN_A_FIGHT, Leftover, leftover, topic_of, whole
+from oddsmith.combat.statblocks.holds import Hold, with_limit
+from oddsmith.combat.statblocks.leftovers import (
+    OTHER,
+    ROUNDS_IN_A_FIGHT,
+    UNKNOWN_ROOM,
+    Leftover,
+    leftover,
+    topic_of,
+    whole,
+)
 from oddsmith.combat.statblocks.phrases import ATTACK, FEET, NUMBER, SAVE, SIZE, number, sentences
 from oddsmith.combat.statblocks.saves import read_save
 from oddsmith.combat.statblocks.usage import usage_of
@@ -48,6 +57,8 @@ _AREAS = {
 }
 _SEVERAL = re.compile(rf"\b({NUMBER}) (?:[\w-]{{1,12}} )?(?:creatures|targets|bolts)\b")
 _EACH = re.compile(r"\b(?:each|every|any) (?:[\w-]{1,12} ){0,3}(?:creatures?|enemy)\b|\bwhenever\b")
+_IN_ITS_SPACE = re.compile(r"\beach (?:\w{1,12} ){0,3}creature in the [\w -]{1,30}'s space")
+_FEET_OF_A_SPACE = 10
 _LIMITS = {
     "size limit": re.compile(rf"{SIZE} or smaller"),
     "exempt creatures": re.compile(r"isn't an? |non-?undead|\bliving\b|\bhumanoid\b"),
@@ -63,7 +74,8 @@ class Reading(NamedTuple):
     has_precondition: bool = False  # Such as a grappled target. It is read, but never used.
 
 
-def read_action(entry: Entry) -> Reading:
+def read_action(entry: Entry, is_extra: bool = False) -> Reading:
+    """An action `is_extra` if it comes on top of the rest of a turn, and not in its place."""
     text = _DASH.sub(", ", entry.text.lower().replace("paralysed", "paralyzed"))
     usage = usage_of(entry)
     blank = Action(entry.name, recharge=usage.recharge, uses=usage.uses, per=usage.per)
@@ -74,15 +86,35 @@ def read_action(entry: Entry) -> Reading:
     elif save and not _MENU.search(text, 0, save.start()):
         reading = _saving_throw(blank, save)
     if reading.action and not (reading.has_precondition or usage.is_unclear):
-        return reading._replace(leftovers=[*usage.leftovers, *reading.leftovers])
+        return _with_room(reading.action, [*usage.leftovers, *reading.leftovers], text)
     unread = whole(f"{entry.title.lower()}. {text}")
     if reading.action is None:
         return Reading(None, [unread, *reading.leftovers])
-    # A chance that must be waited for is taken to come once in a fight.
-    unused = Leftover(
-        "its precondition (so it is never used)", unread.decisive, mean_damage(reading.action) / ROUNDS_IN_A_FIGHT
-    )
+    # A chance that costs a whole turn is taken to come once in a fight.
+    is_each_turn = is_extra and not (usage.recharge or usage.uses)
+    damage = mean_damage(reading.action) / (1 if is_each_turn else ROUNDS_IN_A_FIGHT)
+    unused = Leftover(NEVER_USED, unread.decisive, damage)
     return Reading(reading.action, [unused, *usage.leftovers, *reading.leftovers], has_precondition=True)
+
+
+def _with_room(action: Action, leftovers: list[Leftover], text: str) -> Reading:
+    """A grapple takes up the limb that makes it, and there is one such unless the block speaks of more."""
+    if not action.grapple or action.holds:
+        return Reading(action, leftovers)
+    if all(each.topic != UNKNOWN_ROOM for each in leftovers):
+        return Reading(replace(action, holds=1 if not action.area and action.targets == 1 else None), leftovers)
+    # The limit may stand among words that were left over.
+    if hold := with_limit(Hold(action.escape_dc, grapple=True), text, anywhere=True):
+        rest = [each._replace(topic=OTHER) if each.topic == UNKNOWN_ROOM else each for each in leftovers]
+        return Reading(_holding(action, hold), rest)
+    return Reading(action, leftovers)
+
+
+def _holding(action: Action, hold: Hold) -> Action:
+    is_single = not action.area and action.targets == 1
+    return replace(
+        action, escape_dc=hold.escape_dc, grapple=hold.grapple, holds=hold.holds, only_held=hold.only_held and is_single
+    )
 
 
 def mean_damage(action: Action) -> float:
@@ -102,14 +134,13 @@ def _attack(blank: Action, attack: re.Match[str]) -> Reading:
         Leftover("conditional advantage" if "advantage" in aside else "other bonus") for aside in _ASIDE.findall(aim)
     ]
     effects.leftovers += [leftover(sentence) for sentence in sentences(text[: attack.start()])]
-    action = _with_effects(blank, on_hit, effects)
     several = _SEVERAL.search(aim)
+    action = _with_effects(replace(blank, targets=number(several[1]) if several else 1), on_hit, effects)
     action = replace(
         action,
         bonus=int(attack["bonus"].replace(" ", "")),
         ranged=attack["reach"] == "ranged",
         magical="spell" in attack[0],
-        targets=number(several[1]) if several else 1,
     )
     leftovers = effects.leftovers + [leftover(piece, "effect on a miss") for piece in on_miss]
     needs = _NEEDS.search(_ASIDE.sub("", aim)) or _OPENS_WITH_PROVISO.match(text)
@@ -135,14 +166,15 @@ def _with_effects(blank: Action, on_hit: str, effects: Effects) -> Action:
         effects.leftovers.append(leftover(f"{proviso} {on_hit[save.start() :]}"))
     effects.finish()
     effects.leftovers += reading.leftovers if reading else []
-    return replace(
+    action = replace(
         blank,
         damage=tuple(effects.damage),
         conditions=effects.conditions,
         rounds=effects.rounds,
-        escape_dc=effects.escape_dc or (reading.escape_dc if reading else None),
+        until=effects.until,
         save=reading.save if reading else None,
     )
+    return _holding(action, reading.hold if reading and not effects.hold.escape_dc else effects.hold)
 
 
 def _split_at_proviso(opening: str) -> tuple[str, str]:
@@ -157,18 +189,21 @@ def _saving_throw(blank: Action, found: re.Match[str]) -> Reading:
     lead = sentences(found.string[: found.start()] + reading.targets.lstrip(", "))
     aim = _ASIDE.sub("", ". ".join(lead))
     is_magical = bool(_MAGICAL.search(found.string))
-    action = replace(blank, save=reading.save, escape_dc=reading.escape_dc, magical=is_magical)
+    action = replace(blank, save=reading.save, magical=is_magical)
     leftovers = [Leftover(topic) for topic, pattern in _LIMITS.items() if pattern.search(aim)]
     # The rest of what comes before a save is colour, unless it speaks of some rule.
     leftovers += [leftover(sentence) for sentence in lead if topic_of(sentence) and not _NEEDS.search(sentence)]
     if area := _area(aim):
         action = replace(action, area=area[0], feet=area[1])
+    elif _IN_ITS_SPACE.search(aim):
+        action = replace(action, area="cube", feet=_FEET_OF_A_SPACE)
+        leftovers.append(Leftover(f"the size of its space ({_FEET_OF_A_SPACE} feet are assumed)"))
     elif several := _SEVERAL.search(aim):
         action = replace(action, targets=number(several[1]))
     elif _EACH.search(aim):
         leftovers.append(Leftover("area (one target is assumed)"))
     needs = _NEEDS.search(aim) or any(map(_OPENS_WITH_PROVISO.match, sentences(found.string[: found.start()])))
-    return Reading(action, leftovers + reading.leftovers, bool(needs))
+    return Reading(_holding(action, reading.hold), leftovers + reading.leftovers, bool(needs))
 
 
 def _area(aim: str) -> tuple[str, int] | None:

@@ -4,13 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from oddsmith.combat.creatures.model import Action, Creature, Ignored, Routine
+from oddsmith.combat.creatures.model import NEVER_USED, Action, Creature, Ignored, Routine
 from oddsmith.combat.statblocks.actions import Reading, mean_damage, read_action
 from oddsmith.combat.statblocks.block import LONGEST_ENTRY, LONGEST_NAME, MOST_ENTRIES, Block, Entry
 from oddsmith.combat.statblocks.fields import abilities, bare_creature, proficiency
 from oddsmith.combat.statblocks.leftovers import Leftover, as_ignored, whole
 from oddsmith.combat.statblocks.phrases import ATTACK, NUMBER, SAVE, number
-from oddsmith.combat.statblocks.routines import RoutineReader, is_once_a_round, without_once_a_round
+from oddsmith.combat.statblocks.routines import (
+    RoutineReader,
+    is_once_a_round,
+    needs_different_targets,
+    without_once_a_round,
+)
 from oddsmith.combat.statblocks.spells import read_spells
 from oddsmith.combat.statblocks.traits import with_trait
 from oddsmith.combat.statblocks.usage import usage_of
@@ -75,7 +80,7 @@ class _Assembly:
         elif (is_active or entry.part == "trait") and self._read_spells(entry):
             self._unusable.append(entry.name)
         elif is_active:
-            self._keep(entry.name, read_action(entry), entry.part)
+            self._keep(entry.name, read_action(entry, self._is_extra(entry)), entry.part)
         elif entry.part == "trait":
             self._creature, leftovers = with_trait(self._creature, entry)
             # An attack among the traits has only lost its heading.
@@ -85,6 +90,23 @@ class _Assembly:
                 self._leftovers.append((entry.name, leftovers))
         else:
             self._leftovers.append((entry.name, [_unread(entry)]))
+
+    def _is_extra(self, entry: Entry) -> bool:
+        """A bonus action, or one that a trait or a routine calls on."""
+        named = re.compile(rf"\b{re.escape(entry.name.lower())}\b")
+        callers = [e for e in self._block.entries if e.part in ("trait", "legendary action") or _is_multiattack(e)]
+        return entry.part == "bonus action" or any(named.search(caller.text.lower()) for caller in callers)
+
+    def _is_never_used(self, name: str) -> bool:
+        return name in self._actions and name in self._unusable
+
+    def _missed(self, leftovers: list[Leftover]) -> list[Leftover]:
+        """Of a multiattack. An action that it goes without is listed once, and as a threat if that deals damage."""
+        missed = [each for each in leftovers if self._is_never_used(each.topic.removeprefix("use of "))]
+        for name, own in self._leftovers:
+            if Leftover(f"use of {name}") in missed and mean_damage(self._actions[name]):
+                own.insert(0, Leftover(NEVER_USED, decisive=True))
+        return [each for each in leftovers if each not in missed]
 
     def _read_spells(self, entry: Entry) -> bool:
         known = self._creature.spellcasting
@@ -137,9 +159,14 @@ class _Assembly:
         if not ways or usage.recharge or usage.uses or usage.is_unclear:
             self._leftovers.append((entry.name, [Leftover("", decisive=True)]))
             return []
-        self._leftovers.append((entry.name, [*usage.leftovers, *leftovers]))
+        self._leftovers.append((entry.name, [*usage.leftovers, *self._missed(leftovers)]))
+        apart = needs_different_targets(entry.text)
         # A way that lost a part which is not modelled may be just a lesser copy of another.
-        return [Routine(entry.name, way) for way in ways if not any(_is_within(way, other) for other in ways)]
+        return [
+            Routine(entry.name, way, different_targets=apart)
+            for way in ways
+            if not any(_is_within(way, other) for other in ways)
+        ]
 
     def _legendary(self, entry: Entry, reader: RoutineReader) -> list[Routine]:
         usage, once = usage_of(entry), is_once_a_round(entry.text)
@@ -150,8 +177,9 @@ class _Assembly:
             ways: list[tuple[str, ...]] = [(name,)] if reading.action and not reading.has_precondition else []
         else:
             ways, leftovers = reader.read(text)
-            self._leftovers.append((entry.name, [*usage.leftovers, *leftovers] if ways else [_unread(entry)]))
-        return [Routine(entry.name, way, usage.cost, once) for way in ways]
+            if ways or not self._is_never_used(entry.name):
+                self._leftovers.append((entry.name, [*usage.leftovers, *leftovers] if ways else [_unread(entry)]))
+        return [Routine(entry.name, way, usage.cost, once, needs_different_targets(text)) for way in ways]
 
     def _legendary_uses(self) -> int:
         found = _LEGENDARY_USES.search(self._block.legendary_preface)

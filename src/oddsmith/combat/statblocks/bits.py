@@ -115,9 +115,13 @@ class _Reader:
             return self._text(monster, "armor_class")
         armors = self.tables(monster, "armor_class")
         lasting = [self._text(each, "value") for each in armors if each.get("type") not in _PASSING_ARMOR]
-        passing = [self._text(each, "value") for each in armors if each.get("type") in _PASSING_ARMOR]
+        passing = [
+            f"{self._text(each, 'value')} with {self._text(self._table(each, 'spell'), 'name') or 'a condition'}"
+            for each in armors
+            if each.get("type") in _PASSING_ARMOR
+        ]
         # Natural armor comes first, and then the same with a shield.
-        return ", ".join([*lasting[-1:], *(f"{value} with a spell or condition" for value in passing)])
+        return ", ".join([*lasting[-1:], *passing])
 
     def _usage(self, usage: Mapping[str, Any]) -> str:
         kind = self._text(usage, "type")

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from oddsmith.combat.creatures.model import CONDITIONS, Damage
+from oddsmith.combat.creatures.model import CONDITIONS, UNTILS, Damage
 from oddsmith.combat.statblocks.amounts import damage_at
+from oddsmith.combat.statblocks.holds import Hold, limbs_in, with_limit
 from oddsmith.combat.statblocks.leftovers import Leftover, leftover
 from oddsmith.combat.statblocks.phrases import CONDITION, NUMBER, number
 
@@ -36,7 +37,7 @@ _INFLICTS = re.compile(
     rf"(?P<conditions>{CONDITION}(?:&{CONDITION}){{0,4}})(?: by (?:the )?\w{{1,12}})?"
     r"(?: \(escape dc (?P<escape>\d{1,2})\)(?: from [\w' ]{1,50}| if the [\w ]{1,20} isn't already [\w ]{1,30})?)?"
     rf"(?: for (?P<length>{NUMBER}) (?P<unit>round|minute|hour|day)s?"
-    r"| until the (?P<next_turn>start|end) of (?:its|their|the [\w' -]{1,30}'s?) (?:next )?turn"
+    r"| until the (?P<next_turn>start|end) of (?:its|their|(?P<whose>[\w' -]{1,34})'s?) (?:next )?turn"
     rf"| {_WHILE_IT_LASTS}| until (?P<event>.{{1,200}}))?(?: {_HOLDS})?"
 )
 _REPEATS = re.compile(
@@ -53,6 +54,14 @@ _OTHERWISE = re.compile(r"^(?:otherwise, |it otherwise |in addition, |additional
 _ONE_OF_SOME = re.compile(r"(?:the|an?|that|each) (\w{1,12}) (?:target|creature)")
 _TIME_LIMIT = re.compile(r"after (\d{1,2}) minutes?, it succeeds automatically")
 _BREAKS_FREE = re.compile(r"(?=.{0,120}\baction\b).{0,120}\bdc (\d{1,2}) (?:strength|dexterity)\b.{0,30} check")
+_WAY_OUT = re.compile(
+    r"^(?:or )?until (?!(?:the|this) grapple)"
+    r"|\b(?:effect|condition|fear|paralysis|poison) (?:also )?ends (?:if|when|early|on)"
+    r"|\bend(?:s|ing)? (?:the|this) (?:\w{1,12} )?(?:effect|condition)|\brepeats? (?:the|this|its) sav"
+)
+_AFTER_THE_FIGHT = re.compile(r"\b(?:cured?|rest|removed|hours?)\b")
+_SPELLS_OUT_A_DRAIN = re.compile(r"(?:otherwise, )?(?:the|this) reduction lasts ")
+_SHORTEST_FIRST = (UNTILS[1], UNTILS[3], UNTILS[0], UNTILS[2])
 
 
 @dataclass
@@ -60,7 +69,10 @@ class Effects:
     damage: list[Damage] = field(default_factory=list)
     durations: dict[str, int | None] = field(default_factory=dict)  # Of each condition, modelled or not.
     open_ended: set[str] = field(default_factory=set)  # Conditions that no time limit ends.
-    escape_dc: int | None = None
+    untils: dict[str, str] = field(default_factory=dict)  # What the durations count.
+    cut_short: set[str] = field(default_factory=set)  # Conditions with a way out that was not understood.
+    hold: Hold = field(default_factory=Hold)
+    about_the_hold: list[int] = field(default_factory=list)  # The leftovers that `hold` says, if it is modelled.
     repeats: bool = False
     is_held: bool = False  # A modelled condition ends when the victim escapes.
     is_hedged: bool = False  # A proviso was left over, and what follows may hang on it.
@@ -75,11 +87,21 @@ class Effects:
         """One duration must serve them all, so it is the shortest. Prone has none: its victim gets up."""
         return min(filter(None, (self.durations[name] for name in self.conditions)), default=None)
 
+    @property
+    def until(self) -> str:
+        shortest = [
+            self.untils[name] for name in self.conditions if self.rounds and self.durations[name] == self.rounds
+        ]
+        return min(shortest, key=_SHORTEST_FIRST.index, default=UNTILS[0])
+
     def read(self, sentence: str) -> None:
+        is_drain = _SPELLS_OUT_A_DRAIN.match(sentence) and any("drain" in each.topic for each in self.leftovers)
+        if is_drain or self._limits_the_hold(sentence):
+            return
         if limit := _TIME_LIMIT.fullmatch(sentence):
             self._last(int(limit[1]) * _ROUNDS_IN["minute"])
         elif "restrained" in self.durations and (escape := _BREAKS_FREE.match(sentence)):
-            self.escape_dc, self.is_held = int(escape[1]), True
+            self.hold, self.is_held = self.hold._replace(escape_dc=int(escape[1])), True
         elif _IF_FRAIL.match(sentence):
             # What happens "otherwise" is milder, so to count it every time overstates nothing.
             self.leftovers.append(Leftover("worse effect on a target with few hit points", decisive=True))
@@ -98,16 +120,35 @@ class Effects:
     def finish(self) -> None:
         """Give up any condition whose way out was not understood: it would hold its victim for the whole fight."""
         for name in self.conditions:
-            can_escape = self.repeats or (self.is_held and self.escape_dc is not None)
-            if name in self.open_ended and not can_escape and name not in ("prone", "poisoned"):
+            can_escape = self.repeats or (self.is_held and self.hold.escape_dc is not None)
+            is_endless = name in self.open_ended and name != "poisoned"  # A poison may well outlast the fight.
+            is_unclear = name in self.cut_short and self.durations[name] != 1
+            if (is_endless or is_unclear) and not can_escape and name != "prone":
                 del self.durations[name]
                 self.leftovers.append(leftover(f"the target is {name}"))
-        if len({self.durations[name] for name in self.conditions if name != "prone"}) > 1:
+        if len({(self.durations[name], self.untils[name]) for name in self.conditions if name != "prone"}) > 1:
             self.leftovers.append(Leftover("different durations (the shortest is used)"))
-        if not self.is_held:
-            self.escape_dc = None
-        elif self.escape_dc is not None:
-            self.leftovers = [each for each in self.leftovers if each.topic != "grapple"]
+        if self.is_held and self.conditions and self.hold.escape_dc is not None:
+            self.hold = self.hold._replace(grapple="grappled" in self.durations)
+            self.leftovers = [each for place, each in enumerate(self.leftovers) if place not in self.about_the_hold]
+        else:
+            self.hold = Hold()
+
+    def _limits_the_hold(self, clause: str) -> bool:
+        limited = with_limit(self.hold, clause) if "grappled" in self.durations else None
+        if limited is not None:
+            self.hold = limited
+            self._leave_unless_held()
+        return limited is not None
+
+    def _leave_unless_held(self) -> None:
+        self.about_the_hold.append(len(self.leftovers))
+        self.leftovers.append(Leftover("grapple"))
+
+    def _leave(self, clause: str) -> None:
+        self.leftovers.append(leftover(clause))
+        if _WAY_OUT.search(clause) and not _AFTER_THE_FIGHT.search(clause):
+            self.cut_short.update(self.conditions)
 
     def _read_clauses(self, sentence: str) -> None:
         at, link = 0, ""
@@ -142,18 +183,20 @@ class Effects:
             return self._hedge(sentence, at)
         if inflicts := _INFLICTS.fullmatch(clause):
             self._inflict(inflicts, link)
+        elif self._limits_the_hold(clause):
+            pass
         elif _CHOICE.search(clause) or (
             at == 0 and sentence.startswith(", ", end) and not sentence.startswith(", and ", end)
         ):
             # The second is an opening phrase, as in "Each round after that, ...".
             return self._hedge(sentence, at)
         else:
-            self.leftovers.append(leftover(clause))
+            self._leave(clause)
         return end
 
     def _hedge(self, sentence: str, at: int) -> int:
         """Leave over the rest of the sentence, since its later clauses may hang on this one."""
-        self.leftovers.append(leftover(sentence[at:]))
+        self._leave(sentence[at:])
         self.is_hedged = True
         return len(sentence)
 
@@ -164,16 +207,22 @@ class Effects:
             return
         rounds = self.durations[link] if link else _rounds(found)
         is_open = link in self.open_ended if link else not (found["length"] or found["next_turn"])
+        until = self.untils[link] if link else _until(found)
         for name in found["conditions"].split("&"):
+            self.untils[name] = until
+            if found["event"] and not _AFTER_THE_FIGHT.search(found["event"]):
+                self.cut_short.add(name)
             self.durations[name] = None if name == "prone" else rounds
             if is_open:
                 self.open_ended.add(name)
-            if name not in CONDITIONS:
+            if name == "grappled":
+                self._leave_unless_held()
+            elif name not in CONDITIONS:
                 self.leftovers.append(leftover(f"the target is {name}"))
             elif link == "grappled" or found["escape"]:
                 self.is_held = True
         if found["escape"]:
-            self.escape_dc = int(found["escape"])
+            self.hold = self.hold._replace(escape_dc=int(found["escape"]), holds=limbs_in(found[0]))
         if found["event"]:
             self.leftovers.append(leftover(found["event"], "what ends it"))
         self._note_limits(found)
@@ -202,6 +251,11 @@ def _as_adjectives(found: re.Match[str]) -> str:
 
 def _linked_to(found: re.Match[str]) -> str:
     return _NOUNS.get(found["noun"]) or found["during"] or ""
+
+
+def _until(found: re.Match[str]) -> str:
+    is_makers = found["whose"] and not re.search(r"\b(?:target|creature|victim)$", found["whose"])
+    return UNTILS[2 * bool(is_makers) + (found["next_turn"] == "start")]
 
 
 def _rounds(found: re.Match[str]) -> int | None:

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from oddsmith.combat.creatures.model import ABILITIES, CONDITIONS, Creature, Ignored
+from oddsmith.combat.creatures.model import ABILITIES, ARMOR_SPELLS, CONDITIONS, Creature, Ignored
 from oddsmith.combat.damage import PHYSICAL
 from oddsmith.combat.statblocks.block import Block
 from oddsmith.combat.statblocks.phrases import ABILITY, ALL_CONDITIONS, DAMAGE_TYPES
@@ -24,6 +24,7 @@ _SIX_NAMES = re.compile(" ".join(rf"{name}[a-z]{{0,9}}" for name in ABILITIES))
 _SCORE_IN_A_ROW = re.compile(rf" (\d{{1,2}})\b(?: ?\( ?{_SIGNED} ?\)| [-+]\d{{1,2}}\b)?")
 _CHALLENGE = re.compile(r"(1/[248]|0?\.(?:125|25|5)|30|[12]?\d)(?:\.0)?(?![\d/]|\.\d)")
 _STATED_XP = re.compile(rf"xp:? ({_WHOLE})|(?<![\d,])({_WHOLE}) ?xp")
+_WITH_A_SPELL = re.compile(rf"\b(\d{{1,2}}) with (?:{'|'.join(ARMOR_SPELLS)})")
 _QUALIFIER = re.compile(r" (?:from|that|while|when|if|except|dealt|in|of|with|by)\b| ?\(")
 _ORDINARY = re.compile(r" from non-? ?magical (?:attacks|weapons|weapon attacks|sources|damage)")
 
@@ -33,7 +34,9 @@ def bare_creature(block: Block) -> Creature:
     ac, hp = _required(block, "ac", "Armor Class (AC)", 100), _required(block, "hp", "Hit Points (HP)", 100_000)
     modifiers, saves, doubts = abilities(block)
     ignored = [*block.doubts, *doubts]
-    if re.search(r"\d (?:with|while|in|when)\b.{0,60}\d|\D\d{1,2} (?:with|while|in|when)\b", block.fields["ac"]):
+    spell_ac = max(map(int, _WITH_A_SPELL.findall(block.fields["ac"])), default=0)
+    other_acs = _WITH_A_SPELL.sub("", block.fields["ac"])
+    if re.search(r"\d (?:with|while|in|when)\b.{0,60}\d|\D\d{1,2} (?:with|while|in|when)\b", other_acs):
         ignored.append(Ignored("Armor Class: values other than the first"))
     resistance, immunity, vulnerability = (
         _damage_types(block.fields.get(key, ""), key, ignored) for key in ("resistance", "immunity", "vulnerability")
@@ -51,6 +54,7 @@ def bare_creature(block: Block) -> Creature:
         name=block.name,
         ac=ac,
         hp=hp,
+        spell_ac=spell_ac if spell_ac > ac else 0,
         type=kind[0] if kind else "",
         challenge=challenge,
         xp=xp,

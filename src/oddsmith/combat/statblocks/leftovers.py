@@ -10,6 +10,7 @@ from typing import NamedTuple
 from oddsmith.combat.creatures.model import Ignored
 
 OTHER = "other effects"
+UNKNOWN_ROOM = "how many it can hold"
 
 #: Ignored damage is a threat if it would add this share to the creature's best modelled turn.
 THREATENING_SHARE = 0.5
@@ -30,14 +31,15 @@ _TOPICS = {
     "half damage when bloodied": r"\dd\d.{0,60}(?:is bloodied|half (?:of )?its hit points)",
     "two-handed damage": r"two hands|two-handed",
     "damage at range": r"at range",
-    "hit point maximum drain": r"hit point maximum|reduction lasts",
+    "hit point maximum drain": r"hit point maximum",
     "ability drain": r"score is reduced|score decreases|reduces (?:its|that) (?:strength|score)",
     "effect at 0 hit points": r"reduce[sd] .{0,30}to 0 hit points|(?:killed|slain) by",
     "death": r"\bor die\b|, it dies|drops to 0",
     "worse effect on a bad failure": r"by \d+ or more",
     "ongoing damage": r"damage at the (?:start|end)|at the start of each.{0,80} damage|ignites|burning|catches fire",
     "conditional damage": r"\dd\d{1,3}[^.]{0,40} damage",
-    "grapple": r"grappl|another target",
+    UNKNOWN_ROOM: r"(?:another|other) targets?\b|grappl.{0,80} at (?:a|one) time|each of which can grapple",
+    "grapple": r"grappl",
     "healing": r"\bregains\b",
     "no healing": r"can't regain",
     "forced movement": r"\b(?:push|pull|flung|thrown)",
@@ -79,6 +81,9 @@ _HAPPENS_ONCE = re.compile(r"straight toward|moves at least|surprise|\bdies\b|fi
 _HURTS_ITSELF = re.compile(
     r"inside an object|in (?:running water|sunlight)|gallon|every (?:\d+ )?(?:minutes|hours|day)"
 )
+_BY_CHOICE = re.compile(r"\b(?:making the attempt|puller) takes")
+_GOES_ON = re.compile(r"damage at the (?:start|end) of each of (?:its|their) turns")
+_AURA = re.compile(r"starts its turn.{0,300}\b(?:frightened|poisoned|restrained|blinded)\b")
 _AREA = re.compile(r"\beach (?:\w{1,12} )?creature")
 
 
@@ -94,13 +99,16 @@ def topic_of(text: str) -> str:
 
 def leftover(clause: str, otherwise: str = OTHER) -> Leftover:
     """A clause of an attack or a saving throw."""
-    return Leftover(topic_of(clause) or otherwise, _disables(clause), _damage_a_turn(clause))
+    # Each turn can add another victim of ongoing damage.
+    victims = ROUNDS_IN_A_FIGHT if _GOES_ON.search(clause) else 1
+    return Leftover(topic_of(clause) or otherwise, _disables(clause), _damage_a_turn(clause) * victims)
 
 
 def whole(text: str) -> Leftover:
     """An entry of which nothing is modelled. Without a DC, conditions are mostly named as what a creature resists."""
     harms = re.search(r"\bdc ?\d|swallow", text) and any(map(_disables, text.split(". ")))
-    return Leftover("", bool(harms or _CHANGES_THE_FIGHT.search(text.rstrip("."))), _damage_a_turn(text))
+    hinders_all = re.search(r"\bdc ?\d", text) and _AURA.search(text)
+    return Leftover("", bool(harms or hinders_all or _CHANGES_THE_FIGHT.search(text.rstrip("."))), _damage_a_turn(text))
 
 
 def as_ignored(name: str, leftovers: Sequence[Leftover], best_turn: float) -> Ignored:
@@ -124,7 +132,7 @@ def _disables(text: str) -> bool:
 
 
 def _damage_a_turn(text: str) -> float:
-    if _HURTS_ITSELF.search(text):
+    if _HURTS_ITSELF.search(text) or _BY_CHOICE.search(text):
         return 0
     means = [
         int(found[1] or found[4]) * (int(found[2] or found[5]) + 1) / 2 + int(found[3] or 0)

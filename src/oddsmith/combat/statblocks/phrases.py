@@ -16,7 +16,7 @@ ALL_CONDITIONS = (
 )  # fmt: skip
 NUMBERS = {
     word: number
-    for number, word in enumerate("one two three four five six seven eight nine ten".split(" "), 1)  # noqa: SIM905
+    for number, word in enumerate("one two three four five six seven eight nine ten eleven twelve".split(" "), 1)  # noqa: SIM905
 }
 
 DAMAGE_TYPE = f"(?:{'|'.join(DAMAGE_TYPES)})"

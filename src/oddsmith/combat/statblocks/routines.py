@@ -30,6 +30,9 @@ _IN_PLACE = re.compile(r"\b(?:uses?|makes?) (?P<new>.{1,80}?) (?:in place|instea
 _EACH_OF_WHICH = re.compile(rf", (each|any|{NUMBER}) of which (?:it|he|she) can replace with ")
 _ONLY_ONE = re.compile(r", (?:only|no more than) one of which can be (?:with )?")
 _ONCE_A_ROUND = re.compile(r"can't (?:take|use) this action again until the start of its next turn")
+_APART = re.compile(
+    r"(?:it|the [\w' -]{1,30}) can't (?:make|use) both (?:\w{1,12} ){0,2}(?:against|on) the same target"
+)
 _RANDOM_COUNT = re.compile(r"\b([1-3])d([2-8])\b")
 
 
@@ -40,6 +43,10 @@ class Routines(NamedTuple):
 
 def is_once_a_round(text: str) -> bool:
     return bool(_ONCE_A_ROUND.search(text.lower()))
+
+
+def needs_different_targets(text: str) -> bool:
+    return any(map(_APART.fullmatch, sentences(text.lower())))
 
 
 def without_once_a_round(text: str) -> str:
@@ -59,6 +66,8 @@ class RoutineReader:
         ways: list[Way] = []
         leftovers: list[Leftover] = []
         for index, sentence in enumerate(sentences(text.lower())):
+            if _APART.fullmatch(sentence):
+                continue
             try:
                 if index >= _MOST_SENTENCES or len(sentence) > _LONGEST_SENTENCE:
                     raise UnreadableError
@@ -78,7 +87,8 @@ class RoutineReader:
         ]
         if named and _PROVISO.search(sentence):
             return Leftover("conditional attacks", damage=min(mean(action.damage) for action in named))
-        return leftover(sentence)
+        is_about_targets = re.search(r"\b(?:same|different) (?:target|creature)", sentence)
+        return Leftover("whom each attack may target") if is_about_targets else leftover(sentence)
 
     def _simplified(self, sentence: str, leftovers: list[Leftover]) -> str:
         sentence = _SPELL.sub("spellcasting ", _WHEN_IT_CAN.sub("", sentence))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from oddsmith.combat.creatures.model import Save
 from oddsmith.combat.statblocks.effects import Effects
+from oddsmith.combat.statblocks.holds import Hold
 from oddsmith.combat.statblocks.leftovers import Leftover, leftover
 from oddsmith.combat.statblocks.phrases import SAVE, sentences
 
@@ -31,7 +32,7 @@ _SPARED = re.compile(r"^(?:,? (?:and|but) )?(?:isn't|is not|suffers no|takes no|
 
 class SaveReading(NamedTuple):
     save: Save | None  # None if nothing that it does is modelled.
-    escape_dc: int | None
+    hold: Hold
     targets: str  # What 2024 says of them, after the DC.
     leftovers: list[Leftover]
 
@@ -64,8 +65,9 @@ def read_save(found: re.Match[str]) -> SaveReading:
         rounds=failure.rounds,
         repeats=failure.repeats and bool(failure.conditions),
         immune_after=immune,
+        until=failure.until,
     )
-    return SaveReading(save if save.damage or save.conditions else None, failure.escape_dc, targets, failure.leftovers)
+    return SaveReading(save if save.damage or save.conditions else None, failure.hold, targets, failure.leftovers)
 
 
 def _split_off_targets(found: re.Match[str]) -> tuple[str, str]:

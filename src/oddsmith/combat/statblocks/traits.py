@@ -37,7 +37,8 @@ def with_trait(creature: Creature, entry: Entry) -> tuple[Creature, list[Leftove
         others = [sentence for sentence in sentences(text) if not re.search("are magical|included in", sentence)]
         return _having(creature, "magic weapons"), [leftover(sentence) for sentence in others]
     if "included in the attack" in text:
-        return creature, [Leftover("already counted in its attacks")]
+        counted = f"{entry.name} is already counted in its attacks."
+        return replace(creature, assumptions=(*creature.assumptions, counted)), []
     return creature, [whole(f"{entry.title.lower()}. {text}")]
 
 

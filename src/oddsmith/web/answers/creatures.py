@@ -29,7 +29,14 @@ def statblock(request: Request) -> Answer:
 def search(request: Request) -> Answer:
     found = _matching(plain_name(request.text("search")[:_LONGEST_SEARCH]))
     entries = [
-        {"name": each.name, "type": each.type, "challenge": _challenge(each), "ac": each.ac, "hp": each.hp}
+        {
+            "name": each.name,
+            "type": each.type,
+            "challenge": statblocks.challenge_as_json(each),
+            "challenge_fraction": _challenge(each),
+            "ac": each.ac,
+            "hp": each.hp,
+        }
         for each in found
     ]
     return Answer(

@@ -40,7 +40,11 @@ def encounter(request: Request) -> Answer:
         found = balance(made, stat, target, chance=chance, trials=trials, seed=seed, style=style, jobs=_ONE_CORE)
         return Answer(
             lambda: encounter_data.balance_as_json(found),
-            lambda: [Sentences(text.balance_lines(found)), text.neighbours(found)],
+            lambda: [
+                Caution(text.warnings(found.encounter, found.styles)),
+                Sentences(text.balance_lines(found)),
+                text.neighbours(found),
+            ],
             lambda stream: encounter_data.write_odds_csv(found.stat, found.neighbours, stream),
         )
     assessment = assess(made, trials=trials, seed=seed, jobs=_ONE_CORE)
@@ -53,14 +57,8 @@ def encounter(request: Request) -> Answer:
 
 def _blocks(assessment: Assessment) -> Iterator[Block]:
     made, typical = assessment.encounter, assessment.typical
-    yield Caution(wording.warnings(made))
-    yield Headline(
-        [
-            Figure("Party wins", text.win_range(assessment.styles), "across three styles of tactics; sampled"),
-            Figure("Typically", text.percent(typical.win), "wins with typical tactics"),
-            Figure("Somebody dies", text.percent(typical.death), "with typical tactics"),
-        ]
-    )
+    yield Caution(text.warnings(made, assessment.styles))
+    yield Headline(list(_figures(assessment)))
     yield Sentences(text.verdict_lines(assessment))
     yield Chart("", encounter_chart(made, assessment.styles))
     yield Sentences([f"Read as: {wording.describe(made)}.", f"Answer: {text.sampled(typical)}."])
@@ -68,3 +66,13 @@ def _blocks(assessment: Assessment) -> Iterator[Block]:
     not_modelled, *others = text.footing(made, "typical")
     yield not_modelled
     yield Folded("Assumptions and rulings", others)
+
+
+def _figures(assessment: Assessment) -> Iterator[Figure]:
+    typical, unbeatable = assessment.typical, ", ".join(each.name for each in wording.unbeatable(assessment.encounter))
+    remark = f"nobody can damage {unbeatable}" if unbeatable else "across three styles of tactics"
+    yield Figure("Party wins", text.win_range(assessment.styles), f"{remark}; sampled")
+    yield Figure("Typically", text.typical_win(assessment.styles), "wins with typical tactics")
+    yield Figure("Somebody dies", text.percent(typical.death), "with typical tactics")
+    if typical.stalemate.p >= text.COMMON_STALEMATES:
+        yield Figure("Stalemate", text.percent(typical.stalemate), "undecided at the round limit, with typical tactics")

@@ -2,7 +2,7 @@
 
 from oddsmith.combat.encounter.kernel import layout as k
 from oddsmith.combat.encounter.kernel.appraisal import mean_harm
-from oddsmith.combat.encounter.kernel.conditions import has_left, matchup
+from oddsmith.combat.encounter.kernel.conditions import has_left, has_room_for, matchup, would_hinder
 from oddsmith.combat.encounter.kernel.dice import happens, roll
 from oddsmith.combat.encounter.kernel.jit import rule
 from oddsmith.combat.encounter.kernel.layout import Battle, Combatant, Move, Plan
@@ -13,16 +13,48 @@ _LOTS = 1_000_000
 
 @rule
 def choose_target(battle: Battle, who: Combatant) -> None:
-    """The foe of the highest rank, then of the highest score, then by lot."""
+    who.target = _best_foe(battle, who, k.NO_MOVE, k.NOBODY)
+
+
+@rule
+def aim(battle: Battle, who: Combatant, move: Move, spared: int) -> int:
+    """Whom the move is for: its maker's target if that will do, or else another, or `NOBODY`."""
+    is_choosy = move.only_held or move.only_hinders
+    if who.target != spared and (not is_choosy or _suits(battle, who, move, battle.combatants[who.target])):
+        return who.target
+    return _best_foe(battle, who, move.index, spared)
+
+
+@rule
+def _suits(battle: Battle, who: Combatant, move: Move, foe: Combatant) -> bool:
+    holder = battle.moves[move.holder]
+    if move.only_held and not has_room_for(battle, holder, foe):
+        return False
+    if move.only_hinders and not (foe.state == k.UP and would_hinder(battle, move, foe)):
+        return False
+    # A second choice is no way round the front line.
+    is_held = move.only_held and matchup(battle, holder, foe).turns_left > 0
+    return is_held or _is_in_reach(who, foe) or battle.combatants[who.target].back_line
+
+
+@rule
+def _is_in_reach(who: Combatant, foe: Combatant) -> bool:
+    return who.back_line or who.slips_through or not foe.back_line
+
+
+@rule
+def _best_foe(battle: Battle, who: Combatant, move: int, spared: int) -> int:
+    """Of those whom the move suits, if one is given: that of the highest rank, then score, then by lot."""
     tactics, foes = battle.sides[who.side], battle.sides[1 - who.side]
     finishes_off = foes.standing < foes.end - foes.first and happens(battle, tactics.attack_downed)
     focuses = tactics.targets == k.FOCUSED or (tactics.targets == k.MIXED and happens(battle, 50))
-    best = (0, 0.0, 0)
-    who.target = k.NOBODY
+    best, found = (0, 0.0, 0), k.NOBODY
     for index in range(foes.first, foes.end):
         foe = battle.combatants[index]
         rank, score = _rank(who, foe, finishes_off), 0.0
         if rank == 0 or rank < best[0]:
+            continue
+        if move != k.NO_MOVE and (index == spared or not _suits(battle, who, battle.moves[move], foe)):
             continue
         if focuses:
             score = foe.threat * min(1.0, (who.harm_to[index] + 0.1) / max(1, foe.hp))
@@ -30,15 +62,15 @@ def choose_target(battle: Battle, who: Combatant) -> None:
             score = foe.hp / foe.most_hp
         merit = (rank, score, roll(battle, _LOTS))
         if merit > best:
-            best, who.target = merit, index
+            best, found = merit, index
+    return found
 
 
 @rule
 def _rank(who: Combatant, foe: Combatant, finishes_off: bool) -> int:
     """0 for one who is no target. Those it can hurt come before those it cannot, and the reachable before the rest."""
     if foe.state == k.UP:
-        is_in_reach = who.back_line or who.slips_through or not foe.back_line
-        return 1 + int(is_in_reach) + 2 * int(who.harm_to[foe.index] > 0)
+        return 1 + int(_is_in_reach(who, foe)) + 2 * int(who.harm_to[foe.index] > 0)
     if foe.state == k.FALLEN:
         return 5 if who.deals & foe.regeneration_stopped_by and not foe.scorched else 0
     return 5 if finishes_off and foe.state != k.DEAD else 0
@@ -60,16 +92,16 @@ def caught_by(battle: Battle, who: Combatant, move: Move) -> int:
 
 
 @rule
-def choose_victims(battle: Battle, who: Combatant, move: Move) -> int:
-    """Fills `battle.victims` with its target and others by lot, and gives their number."""
-    battle.victims[0] = who.target
+def choose_victims(battle: Battle, who: Combatant, move: Move, target: int) -> int:
+    """Fills `battle.victims` with the target and others by lot, and gives their number."""
+    battle.victims[0] = target
     if move.targets == 1 and not move.room:
         return 1
     foes, wanted = battle.sides[1 - who.side], caught_by(battle, who, move)
-    chosen = int(battle.combatants[who.target].state == k.UP)
+    chosen = int(battle.combatants[target].state == k.UP)
     others = foes.standing - chosen
     for index in range(foes.first, foes.end):
-        if index != who.target and battle.combatants[index].state == k.UP:
+        if index != target and battle.combatants[index].state == k.UP:
             if roll(battle, others) <= wanted - chosen:
                 battle.victims[chosen] = index
                 chosen += 1
@@ -90,8 +122,7 @@ def can_use(battle: Battle, who: Combatant, move: Move) -> bool:
 def _hindrance(battle: Battle, move: Move, foe: Combatant) -> float:
     """The damage that the move's conditions would keep the foe from dealing."""
     against = matchup(battle, move, foe)
-    is_new = move.conditions & ~foe.conditions & ~foe.condition_immunity != 0
-    if not is_new or against.immune or foe.state != k.UP:
+    if not move.conditions or against.immune or foe.state != k.UP or not would_hinder(battle, move, foe):
         return 0.0
     is_shrugged_off = move.dc != k.NO_DC and has_left(battle, foe.resistance_pool)
     return against.chance * move.grip * foe.threat * (0.25 if is_shrugged_off else 1.0)
@@ -114,10 +145,10 @@ def _worth_against(battle: Battle, move: Move, foe: Combatant) -> float:
 
 @rule
 def worth_of(battle: Battle, who: Combatant, move: Move) -> float:
-    target, foes = battle.combatants[who.target], battle.sides[1 - who.side]
     if move.targets == 1 and not move.room:
-        return _worth_against(battle, move, target) * move.times
-    worth = 0.0
+        target = aim(battle, who, move, k.NOBODY) if move.only_held or move.only_hinders else who.target
+        return 0.0 if target == k.NOBODY else _worth_against(battle, move, battle.combatants[target]) * move.times
+    foes, worth = battle.sides[1 - who.side], 0.0
     for index in range(foes.first, foes.end):
         if battle.combatants[index].state == k.UP:
             worth += _worth_against(battle, move, battle.combatants[index])
@@ -144,6 +175,8 @@ def choose_plan(battle: Battle, who: Combatant, takes: int) -> int:
     for number in range(who.first_plan, who.end_plan):
         plan = battle.plans[number]
         if plan.takes != takes or (takes == k.LEGENDARY and (plan.spent or plan.cost > who.legendary_left)):
+            continue
+        if plan.different_targets and foes.standing < 2:
             continue
         worth = _plan_worth(battle, who, plan)
         # What costs something earns nothing for doing more than it takes to win.

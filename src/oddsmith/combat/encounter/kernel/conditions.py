@@ -4,7 +4,7 @@ from oddsmith.combat.encounter.kernel import layout as k
 from oddsmith.combat.encounter.kernel.dice import d20, edge_of
 from oddsmith.combat.encounter.kernel.events import note
 from oddsmith.combat.encounter.kernel.jit import rule
-from oddsmith.combat.encounter.kernel.layout import Battle, Combatant, Happening, Matchup, Move
+from oddsmith.combat.encounter.kernel.layout import Battle, Combatant, Happening, Matchup, Move, Side
 
 
 @rule
@@ -56,10 +56,51 @@ def resists(battle: Battle, who: Combatant, move: Move) -> bool:
 
 
 @rule
+def immunities(who: Combatant) -> int:
+    """A mindless rage keeps fear off, and suspends any that came before it."""
+    return who.condition_immunity | (k.FRIGHTENED if who.mindless_rage and who.rage_left > 0 else 0)
+
+
+@rule
+def has_room_for(battle: Battle, move: Move, who: Combatant) -> bool:
+    """Whether the move holds this one already, or could hold one more. The downed would be let go."""
+    if not move.holds or matchup(battle, move, who).turns_left:
+        return True
+    side, held = battle.sides[who.side], 0
+    for index in range(side.first, side.end):
+        other = battle.combatants[index]
+        held += int(other.state == k.UP and matchup(battle, move, other).turns_left > 0)
+    return held < move.holds
+
+
+@rule
+def would_hinder(battle: Battle, move: Move, who: Combatant) -> bool:
+    """Whether the move would give a new condition, or renew one that runs out as its maker's turn ends."""
+    held = matchup(battle, move, who)
+    is_last_turn = held.turns_left == 1 and battle.whose_turn == move.owner and held.since != battle.turn_number
+    is_lapsing = move.until == k.MAKER_ENDS and is_last_turn
+    is_new = move.conditions & ~immunities(who) & ~(0 if is_lapsing else who.conditions) != 0
+    return is_new and has_room_for(battle, move, who)
+
+
+@rule
+def _let_go_of_the_downed(battle: Battle, move: Move, side: Side) -> None:
+    for index in range(side.first, side.end):
+        other = battle.combatants[index]
+        if other.state != k.UP and matchup(battle, move, other).turns_left:
+            _release(battle, other, move)
+
+
+@rule
 def afflict(battle: Battle, who: Combatant, move: Move) -> None:
-    conditions = move.conditions & ~who.condition_immunity
+    if move.holds:
+        if not has_room_for(battle, move, who):
+            return
+        _let_go_of_the_downed(battle, move, battle.sides[who.side])
+    conditions = move.conditions & ~immunities(who)
     if conditions & ~k.PRONE:
-        matchup(battle, move, who).turns_left = move.rounds
+        held = matchup(battle, move, who)
+        held.turns_left, held.since = move.rounds, battle.turn_number
     if conditions & ~who.conditions:
         note(battle, Happening.GAINS, who.index, move.index, conditions & ~who.conditions, 0)
     who.conditions |= conditions
@@ -112,31 +153,25 @@ def drop_idle_concentration(battle: Battle, who: Combatant) -> None:
 
 
 @rule
-def _is_grapple(move: Move) -> bool:
-    """A hold that can be taken at will is its owner's own grip, where a web or a spell is not."""
-    return move.escape_dc != k.NO_DC and move.pool == k.NO_POOL
-
-
-@rule
 def lose_hold(battle: Battle, who: Combatant) -> None:
     """One who is incapacitated or down stops concentrating and grappling. One who is down stops frightening too."""
     end_concentration(battle, who)
     for place in range(battle.lasting_count):
         move = battle.moves[battle.lasting[place]]
         ends_with_owner = who.state != k.UP and (move.sustained or move.conditions == k.FRIGHTENED)
-        if move.owner == who.index and (ends_with_owner or _is_grapple(move)):
+        if move.owner == who.index and (ends_with_owner or move.grapple):
             _end_move(battle, move)
 
 
 @rule
 def tries_to_escape(battle: Battle, who: Combatant) -> bool:
     """Whether it spent its action so. Against a grapple it fights on, since it would only be seized again."""
-    if not who.conditions & k.RESTRAINED:
+    if not who.conditions & ~k.PRONE:
         return False
     for place in range(battle.lasting_count):
         move = battle.moves[battle.lasting[place]]
-        if move.escape_dc != k.NO_DC and not _is_grapple(move) and matchup(battle, move, who).turns_left:
-            edge = edge_of(who.rage_left > 0, who.conditions & (k.POISONED | k.FRIGHTENED) != 0)
+        if move.escape_dc != k.NO_DC and not move.grapple and matchup(battle, move, who).turns_left:
+            edge = edge_of(who.rage_left > 0, who.conditions & ~immunities(who) & (k.POISONED | k.FRIGHTENED) != 0)
             total = d20(battle, edge) + max(who.saves[k.STR], who.saves[k.DEX])
             outcome = Happening.ESCAPED if total >= move.escape_dc else Happening.STILL_HELD
             note(battle, outcome, who.index, move.index, total, move.escape_dc)
@@ -147,18 +182,51 @@ def tries_to_escape(battle: Battle, who: Combatant) -> bool:
 
 
 @rule
+def _count_down(battle: Battle, who: Combatant, move: Move) -> None:
+    held = matchup(battle, move, who)
+    if held.turns_left > 1:
+        held.turns_left -= 1
+        return
+    if who.state != k.DEAD:
+        note(battle, Happening.WEARS_OFF, who.index, move.index, 0, 0)
+    held.immune = move.immune_after and move.repeats
+    _release(battle, who, move)
+
+
+@rule
+def run_down(battle: Battle, who: Combatant, until: int) -> None:
+    """Counts down its own conditions that wait for this moment of its turn."""
+    if who.conditions & ~k.PRONE:
+        for place in range(battle.lasting_count):
+            move = battle.moves[battle.lasting[place]]
+            if move.until == until and matchup(battle, move, who).turns_left:
+                _count_down(battle, who, move)
+
+
+@rule
+def run_down_given(battle: Battle, maker: Combatant, until: int) -> None:
+    """Counts down the conditions that it gave. The turn in which it gave them is not its next."""
+    foes = battle.sides[1 - maker.side]
+    for place in range(battle.lasting_count):
+        move = battle.moves[battle.lasting[place]]
+        if move.owner == maker.index and move.until == until:
+            for index in range(foes.first, foes.end):
+                held = matchup(battle, move, battle.combatants[index])
+                if held.turns_left and held.since != battle.turn_number:
+                    _count_down(battle, battle.combatants[index], move)
+
+
+@rule
 def shake_off(battle: Battle, who: Combatant) -> None:
     """At the end of a turn: conditions run down, and saves are repeated."""
     if not who.conditions & ~k.PRONE:
         return
+    run_down(battle, who, k.TARGET_ENDS)
     for place in range(battle.lasting_count):
         move = battle.moves[battle.lasting[place]]
         held = matchup(battle, move, who)
-        if not held.turns_left:
-            continue
-        held.turns_left -= 1
-        if not held.turns_left or move.repeats:
-            note(battle, Happening.SAVES_AGAIN if held.turns_left else Happening.WEARS_OFF, who.index, move.index, 0, 0)
-            if not held.turns_left or resists(battle, who, move):
+        if held.turns_left and move.repeats:
+            note(battle, Happening.SAVES_AGAIN, who.index, move.index, 0, 0)
+            if resists(battle, who, move):
                 held.immune = move.immune_after
                 _release(battle, who, move)

@@ -8,7 +8,13 @@ from oddsmith.combat.encounter.kernel.events import note
 from oddsmith.combat.encounter.kernel.harm import heal
 from oddsmith.combat.encounter.kernel.jit import rule
 from oddsmith.combat.encounter.kernel.layout import Battle, Combatant, Happening, Stage
-from oddsmith.combat.encounter.kernel.turns import is_over, refresh_legendary_actions, take_legendary_actions, take_turn
+from oddsmith.combat.encounter.kernel.turns import (
+    is_over,
+    pass_turn,
+    refresh_legendary_actions,
+    take_legendary_actions,
+    take_turn,
+)
 
 _TIE_BREAKS = 3
 _INITIATIVE_SPAN = 1024  # Wider than any two totals can differ.
@@ -58,12 +64,17 @@ def _fight(battle: Battle, stage: Stage) -> int:
                 side.standing += 1
                 count += 1
                 has_legends |= who.legendary_actions
+    for place in range(count):
+        who = battle.combatants[battle.order[place]]
+        note(battle, Happening.INITIATIVE, who.index, k.NO_MOVE, who.initiative_total, 0)
     for round_number in range(1, battle.round_limit + 1):
         battle.round_number = round_number
         note(battle, Happening.ROUND, k.NOBODY, k.NO_MOVE, round_number, 0)
         for place in range(count):
             who = battle.combatants[battle.order[place]]
             if who.state == k.DEAD:
+                if who.keeps_time:
+                    pass_turn(battle, who)
                 continue
             take_turn(battle, who)
             if has_legends:
@@ -95,8 +106,7 @@ def _enter(battle: Battle, who: Combatant, surprised: bool, count: int) -> None:
 
     # Ties are rolled again. Those rolls are made now, as the lower digits of one number.
     edge = -int(surprised and not battle.surprise_skips_turn)
-    who.place = d20(battle, edge) + who.initiative
-    note(battle, Happening.INITIATIVE, who.index, k.NO_MOVE, who.place, 0)
+    who.place = who.initiative_total = d20(battle, edge) + who.initiative
     for _ in range(_TIE_BREAKS):
         who.place = who.place * _INITIATIVE_SPAN + d20(battle, edge) + who.initiative
     while count > 0 and battle.combatants[battle.order[count - 1]].place < who.place:

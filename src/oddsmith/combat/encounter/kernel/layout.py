@@ -12,6 +12,7 @@ import numpy as np
 
 from oddsmith.combat.creatures.dice_text import MOST_PARTS, TYPES
 from oddsmith.combat.creatures.model import ABILITIES, CONDITIONS, MOST_STEPS
+from oddsmith.combat.damage import PHYSICAL as PHYSICAL_TYPES
 
 MOST_COMBATANTS = 128
 MOST_MOVES = 2048
@@ -36,7 +37,7 @@ PRONE, POISONED, FRIGHTENED, RESTRAINED, STUNNED, PARALYZED = (
     mask_of([name], CONDITIONS) for name in ("prone", "poisoned", "frightened", "restrained", "stunned", "paralyzed")
 )
 INCAPACITATED = STUNNED | PARALYZED
-PHYSICAL = mask_of(["bludgeoning", "piercing", "slashing"], TYPES)
+PHYSICAL = mask_of(PHYSICAL_TYPES, TYPES)
 RADIANT = mask_of(["radiant"], TYPES)
 
 # Where an enumeration has words in a file, they are in this order.
@@ -45,6 +46,7 @@ ACTION, BONUS_ACTION, NOTHING, LEGENDARY = range(4)
 DAY, SHORT_REST, FIGHT = range(3)
 NO_DAMAGE, HALF_DAMAGE, FULL_DAMAGE = range(3)
 ON_HIT, ON_CRIT, WITH_ADVANTAGE, WITHOUT_DISADVANTAGE, WITH_ADVANTAGE_OR_ALLY = range(5)
+TARGET_ENDS, TARGET_STARTS, MAKER_ENDS, MAKER_STARTS = range(4)
 SPREAD, RANDOM, MIXED, FOCUSED = range(4)
 HEAL_NEVER, HEAL_DOWNED, HEAL_BLOODIED = range(3)
 NO_REST, REST_SHORT, REST_LONG = range(3)
@@ -136,7 +138,13 @@ class Move:
     immune_after: bool
     conditions: int
     rounds: int
+    until: int
     escape_dc: int
+    grapple: bool
+    holds: int  # 0 for any number.
+    only_held: bool
+    holder: int  # The move whose victims count as held: itself, or the save after its hit.
+    only_hinders: bool  # An attack that does nothing but give conditions.
     grip: float  # About how many of a victim's turns its conditions are worth.
     vexes: bool
 
@@ -159,6 +167,7 @@ class Plan:
     cost: int
     again: bool  # It repeats a sustained move, for nothing.
     once_a_round: bool
+    different_targets: bool
     spent: bool
     thrift: float  # Its worth is multiplied by this, so that a cantrip is preferred where it will do.
     step_count: int
@@ -171,6 +180,7 @@ class Matchup:
     chance: float  # To hit, or that the save is failed.
     harm: float
     turns_left: int  # Of its conditions.
+    since: int  # The turn in which they were given.
     immune: bool
 
 
@@ -194,6 +204,8 @@ class Combatant:
     evasion: bool
     uncanny_dodge: bool
     reckless: bool
+    mindless_rage: bool
+    keeps_time: bool  # Its turns count down a condition that it gives.
     casts_shield: bool
     can_heal: bool
     sustains: bool  # It has a move that goes on by itself.
@@ -225,6 +237,7 @@ class Combatant:
     conditions: int
     successes: int
     failures: int
+    initiative_total: int
     place: int  # Higher goes first.
     target: int
     vexed: int
@@ -282,6 +295,7 @@ class Battle:
     surprise_skips_turn: bool
     round_number: int
     turn_number: int
+    whose_turn: int
     narrating: bool
 
     combatant_count: int

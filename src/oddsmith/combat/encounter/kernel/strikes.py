@@ -1,7 +1,16 @@
 """One move against one target: the attack roll or the save, the riders, and the blow."""
 
 from oddsmith.combat.encounter.kernel import layout as k
-from oddsmith.combat.encounter.kernel.conditions import afflict, can_act, has_left, matchup, resists, spend
+from oddsmith.combat.encounter.kernel.conditions import (
+    afflict,
+    can_act,
+    has_left,
+    immunities,
+    matchup,
+    resists,
+    spend,
+    would_hinder,
+)
 from oddsmith.combat.encounter.kernel.dice import edge_of, roll
 from oddsmith.combat.encounter.kernel.events import note
 from oddsmith.combat.encounter.kernel.harm import add_to_blow, land_blow, roll_dice
@@ -69,7 +78,7 @@ def _attack_edge(battle: Battle, who: Combatant, move: Move, target: Combatant) 
         who.vexed = k.NOBODY
     is_open = not can_act(target) or target.conditions & k.RESTRAINED != 0 or target.exposed
     has_pack = who.pack_tactics and _has_ally_engaged(battle, who)
-    is_hampered = who.conditions & (k.PRONE | k.POISONED | k.FRIGHTENED | k.RESTRAINED) != 0
+    is_hampered = who.conditions & ~immunities(who) & (k.PRONE | k.POISONED | k.FRIGHTENED | k.RESTRAINED) != 0
     return edge_of(
         move.advantage | is_reckless | is_vexed | is_open | has_pack | (is_prone and not move.ranged),
         move.disadvantage | is_hampered | (is_prone and move.ranged),
@@ -152,7 +161,7 @@ def _sets_off(battle: Battle, who: Combatant, rider: Move, target: Combatant, ed
     if (rider.crit_only or rider.when == k.ON_CRIT) and not crit:
         return False
     if rider.pool != k.NO_POOL or rider.smite:
-        adds_something = rider.damage.part_count > 0 or rider.vexes or rider.conditions & ~target.conditions != 0
+        adds_something = rider.damage.part_count > 0 or rider.vexes or would_hinder(battle, rider, target)
         can_pay = _slot_level(battle, who, False) > 0 if rider.smite else True
         can_pay &= rider.pool == k.NO_POOL or has_left(battle, rider.pool)
         if not (who.spending and can_pay and adds_something and target.state == k.UP):

@@ -3,6 +3,7 @@
 from oddsmith.combat.encounter.kernel import layout as k
 from oddsmith.combat.encounter.kernel.choices import (
     NO_PLAN,
+    aim,
     can_use,
     choose_healing,
     choose_plan,
@@ -15,6 +16,8 @@ from oddsmith.combat.encounter.kernel.conditions import (
     can_act,
     drop_idle_concentration,
     has_left,
+    run_down,
+    run_down_given,
     shake_off,
     spend,
     tries_to_escape,
@@ -44,13 +47,27 @@ def take_turn(battle: Battle, who: Combatant) -> None:
     who.surprised = False
     if who.state != k.DEAD and not is_over(battle):
         shake_off(battle, who)
+    if who.keeps_time and not is_over(battle):
+        run_down_given(battle, who, k.MAKER_ENDS)
+
+
+@rule
+def pass_turn(battle: Battle, who: Combatant) -> None:
+    """What the dead have left behind runs out when their turn would have come."""
+    battle.turn_number += 1
+    run_down_given(battle, who, k.MAKER_STARTS)
+    run_down_given(battle, who, k.MAKER_ENDS)
 
 
 @rule
 def _start_turn(battle: Battle, who: Combatant) -> None:
     battle.turn_number += 1
+    battle.whose_turn = who.index
     who.has_reaction, who.shielded, who.exposed, who.slot_spent = True, False, False, False
     who.rage_left = max(0, who.rage_left - 1)
+    run_down(battle, who, k.TARGET_STARTS)
+    if who.keeps_time:
+        run_down_given(battle, who, k.MAKER_STARTS)
     regenerate(battle, who)
     if who.state == k.DYING:
         make_death_save(battle, who)
@@ -130,13 +147,15 @@ def _take_best(battle: Battle, who: Combatant, takes: int) -> bool:
         who.legendary_left -= plan.cost
         plan.spent = plan.once_a_round
         note(battle, Happening.LEGENDARY, who.index, number, plan.cost, 0)
+    spared = k.NOBODY
     for step in range(plan.step_count):
         move = battle.moves[plan.steps[step]]
         if is_over(battle) or move.heals or not (plan.again or can_use(battle, who, move)):
             continue
         # A part of a routine that could do nothing, such as frightening those who are past it, is left out.
         if plan.step_count == 1 or move.rolls_to_hit or worth_of(battle, who, move) > 0:
-            _use(battle, who, move, plan.again)
+            target = _use(battle, who, move, plan.again, spared)
+            spared = target if plan.different_targets else k.NOBODY
     return True
 
 
@@ -150,19 +169,25 @@ def _pay(battle: Battle, who: Combatant, move: Move) -> None:
 
 
 @rule
-def _use(battle: Battle, who: Combatant, move: Move, again: bool) -> None:
-    if not again:
-        _pay(battle, who, move)
+def _use(battle: Battle, who: Combatant, move: Move, again: bool, spared: int) -> int:
+    """On anybody but the one `spared`. Gives its last target."""
+    target = k.NOBODY
     for repeat in range(move.times):
+        target = aim(battle, who, move, spared)
+        if target == k.NOBODY:
+            break
+        if not again and not repeat:
+            _pay(battle, who, move)
         what = Happening.ONCE_MORE if repeat else Happening.AGAIN if again else Happening.USES
         note(battle, what, who.index, move.index, 0, 0)
         was_up = battle.combatants[who.target].state == k.UP
         if not move.rolls_to_hit:
             roll_dice(battle, move, move.damage, False, 0)
-        for place in range(choose_victims(battle, who, move)):
+        for place in range(choose_victims(battle, who, move, target)):
             strike(battle, who, move, battle.combatants[battle.victims[place]])
         if not _keep_target(battle, who, was_up):
-            return
+            break
+    return target
 
 
 @rule
