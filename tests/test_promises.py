@@ -63,7 +63,7 @@ def test_a_kept_encounter():
         ("Kennels", "", "short"),
         ("Hall", "", "none"),
     ]
-    assert [(group.number, group.creature.hp) for group in encounter.fights[2].monsters] == [(1, 80), (2, 15)]
+    assert [(group.count, group.creature.hp) for group in encounter.fights[2].monsters] == [(1, 80), (2, 15)]
     assert (encounter.tactics, encounter.party_tactics) == (
         {"area_targets": 2, "targets": "focused"},
         {"resources": 60},
