@@ -82,15 +82,17 @@ def everyday_rolls():
 
 
 def rolling():
-    start_table("Rolling, for each roll", "Roll", "d20", "`roll`", "Speed", "`sample`", "Speed")
+    columns = ("`roll`", "Speed", "With a `seed`", "Speed", "`sample`", "Speed")
+    start_table("Rolling, for each roll", "Roll", "d20", *columns)
     for text in ROLLS:
-        peer, rolled, sampled = measure(
+        peer, rolled, seeded, sampled = measure(
             Job("peers", "import d20", f"d20.roll({text!r}).total", repeats=10_000),
             Job("oddsmith", "import oddsmith", f"oddsmith.roll({text!r}).total", repeats=10_000),
+            Job("oddsmith", "import oddsmith", f"oddsmith.roll({text!r}, seed=1).total", repeats=10_000),
             Job(
                 "oddsmith", "import flint, numpy.random, oddsmith", f"oddsmith.odds({text!r}).sample(10**6)", repeats=10
             ),
         )
         sampled = sampled._replace(seconds=sampled.seconds / 10**6)
-        ratios = [times(peer.seconds / mine.seconds) for mine in (rolled, sampled)]
-        row(f"`{text}`", shown(peer), shown(rolled), ratios[0], shown(sampled), ratios[1])
+        pairs = [(shown(mine), times(peer.seconds / mine.seconds)) for mine in (rolled, seeded, sampled)]
+        row(f"`{text}`", shown(peer), *(cell for pair in pairs for cell in pair))
