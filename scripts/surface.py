@@ -8,6 +8,7 @@ import io
 import json
 import re
 import shlex
+from collections.abc import Mapping
 from pathlib import Path
 from unittest import mock
 
@@ -27,6 +28,7 @@ MODULES = (
     *("oddsmith", "oddsmith.anydice", "oddsmith.rules", "oddsmith.basics.dice", "oddsmith.basics.attacks"),
     *(f"oddsmith.combat.{name}" for name in ("attack", "duel", "encounter", "statblocks")),
 )
+STANDARD_BASES = (ValueError, list, tuple, Mapping)
 RUN = "--seed 1 --trials 200"
 FIGHTER = "--{0}-hp 9 --{0}-strength 4 --{0}-accuracy 80 --{0}-crit 20 --{0}-dodge 10"
 #: Between them, these print every JSON field and CSV column. They run in the folder of kept files.
@@ -68,21 +70,22 @@ def names():
             yield from described(f"{module.__name__}.{name}", getattr(module, name))
 
 
+def own_members(kind):
+    owners = (base for base in kind.__mro__ if base.__module__.startswith("oddsmith"))
+    return {member for owner in owners for member in vars(owner) if not member.startswith("_")}
+
+
 def described(name, value):
     yield f"name {name}"
     if inspect.isclass(value):
-        yield from (
-            f"name {name} is a {base.__name__}" for base in value.__mro__[1:] if base in (ValueError, list, tuple)
-        )
-        for owner in (base for base in value.__mro__ if base.__module__.startswith("oddsmith")):
-            for member in vars(owner):
-                if not member.startswith("_"):
-                    yield from described(f"{name}.{member}", getattr(value, member))
+        yield from (f"name {name} is a {base.__name__}" for base in STANDARD_BASES if issubclass(value, base))
+        for member in own_members(value):
+            yield from described(f"{name}.{member}", getattr(value, member))
     if callable(value):
         with contextlib.suppress(ValueError):
             yield from parameters(name, inspect.signature(value).parameters.values())
     if inspect.isfunction(value) and inspect.isclass(result := value.__annotations__.get("return")):
-        members = dir(result) if result.__module__.startswith("oddsmith") else ()
+        members = own_members(result)
         yield from (f"gives {name}().{member}" for member in members if re.search(f"`{member}[`(]", MANUAL))
 
 
