@@ -15,7 +15,7 @@ if [[ "$how" == wheel ]]; then
   "${pip[@]}" wheel --no-deps "$root"
   wanted="$(echo ./oddsmith-*.whl)$extra"
 else
-  wanted="oddsmith$extra @ git+file://$root"
+  wanted="oddsmith$extra @ git+file://localhost$root" # Older pip refuses a URL with no host.
 fi
 "${pip[@]}" install --constraint "$root/constraints.txt" "$wanted"
 cp -r "$root/examples" .
