@@ -31,8 +31,7 @@ def assessment_as_json(assessment: Assessment) -> dict[str, Any]:
         "matters_most": assessment.matters_most and _assumption(assessment.matters_most),
         "assumptions": list(map(_assumption, assessment.assumptions)),
         "assumption_trials": assessment.assumption_trials,
-        **about(encounter),
-        "warnings": warnings(encounter, assessment.styles),
+        **about(encounter, assessment.styles),
     }
 
 
@@ -48,27 +47,26 @@ def balance_as_json(found: Balance) -> dict[str, Any]:
         **_headlines(odds),
         "fights": _fights(found.encounter, odds),
         **_styles(found.encounter, found.styles),
-        **about(found.encounter),
-        "warnings": warnings(found.encounter, found.styles),
+        **about(found.encounter, found.styles),
     }
 
 
 def replay_as_json(encounter: Encounter, fight: Replay, seed: int, style: str = "typical") -> dict[str, Any]:
-    return {"seed": seed, "style": style, **_plain(fight), **about(encounter)}
+    return {"seed": seed, "style": style, **_plain(fight), **about(encounter, {})}
 
 
 def sweep_as_json(encounter: Encounter, rows: Sequence[Row], trials: int, seed: int, style: str) -> dict[str, Any]:
     entries = [_identity(row) | {key: _plain(getattr(row, key)) for key in _SWEPT} for row in rows]
     reading = {"reading": f"{wording.lineup(encounter.party)} against each monster alone"}
-    return {"trials": trials, "seed": seed, "style": style, "sweep": entries, **about(encounter), **reading}
+    return {"trials": trials, "seed": seed, "style": style, "sweep": entries, **about(encounter, {}), **reading}
 
 
-def about(encounter: Encounter) -> dict[str, Any]:
+def about(encounter: Encounter, styles: Mapping[str, Odds]) -> dict[str, Any]:
     """What every answer says of itself."""
     return {
         "exact": False,
         "reading": wording.describe(encounter),
-        "warnings": wording.warnings(encounter),
+        "warnings": warnings(encounter, styles),
         "creatures": [
             {
                 "name": creature.name,

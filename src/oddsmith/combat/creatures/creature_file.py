@@ -33,20 +33,8 @@ MOST_HP = 100_000
 _COUNTS = ("regeneration", "legendary_resistance", "legendary_actions", "rage", "action_surge")
 _DEFENCES = ("resistance", "immunity", "vulnerability")
 CREATURE_KEYS = (
-    *(
-        "name",
-        "ac",
-        "spell_ac",
-        "hp",
-        "type",
-        "level",
-        "challenge",
-        "xp",
-        "initiative",
-        "save_bonus",
-        "line",
-        "hit_dice",
-    ),
+    *("name", "ac", "spell_ac", "hp", "type", "level", "challenge", "xp"),
+    *("initiative", "save_bonus", "line", "hit_dice"),
     *(*_DEFENCES, "condition_immunity", "traits", *_COUNTS, "rage_damage"),
     *("regeneration_stopped_by", "regenerates_from_zero", "rules", "features", "attack", "action", "rider"),
     *("multiattack", "legendary", "spellcasting", "ignored", "ignored_threats", "assumptions"),

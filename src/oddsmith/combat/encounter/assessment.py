@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from oddsmith.combat.creatures.model import Creature
 from oddsmith.combat.encounter.answers import DEFAULT_TRIALS, Odds, Share, simulate
 from oddsmith.combat.encounter.cost import check_cost, steps_a_trial
-from oddsmith.combat.encounter.model import Encounter, Group
+from oddsmith.combat.encounter.model import Encounter, Group, headcount
 from oddsmith.combat.encounter.repertoire import repertoire_of
 from oddsmith.combat.encounter.running import Progress, check_run, no_progress
 from oddsmith.combat.encounter.tactics import PARTY_ALTERNATIVES, STYLES, Tactics
@@ -113,7 +113,7 @@ def _doubts(encounter: Encounter) -> Iterator[tuple[str, str, list[Any]]]:
 def _in_play(side: Sequence[Group], foes: Sequence[Group]) -> list[str]:
     own = [group.creature for group in side]
     actions = [a for c in own for a in (*c.actions, *(spell.action for spell in repertoire_of(c).spells))]
-    has_choice = sum(group.count for group in foes) > 1
+    has_choice = headcount(foes) > 1
     in_play = {
         "targets": has_choice,
         "back_line": len({repertoire_of(group.creature).line for group in foes}) > 1,

@@ -1,11 +1,10 @@
 """What a whole job is likely to cost, so that one of hours is refused before it starts."""
 
 import math
-from collections.abc import Sequence
 
 from oddsmith.combat.creatures.model import Creature
-from oddsmith.combat.encounter.model import Encounter, Group
-from oddsmith.combat.encounter.repertoire import can_damage, repertoire_of
+from oddsmith.combat.encounter.model import Encounter, headcount
+from oddsmith.combat.encounter.repertoire import repertoire_of, unbeatable
 from oddsmith.errors import LimitError
 from oddsmith.limits import Limits
 
@@ -21,10 +20,10 @@ def steps_a_trial(encounter: Encounter) -> float:
     steps = 0.0
     for fight in encounter.fights:
         sides = ((encounter.party, fight.monsters), (fight.monsters, encounter.party))
-        can_end = any(_can_win(side, foes) for side, foes in sides)
+        can_end = not all(unbeatable(foes, by=side) for side, foes in sides)
         rounds = min(_USUAL_ROUNDS, encounter.round_limit) if can_end else encounter.round_limit
         for side, foes in sides:
-            size = sum(group.count for group in foes)
+            size = headcount(foes)
             steps += rounds * sum(count * _steps_a_turn(creature, size) for creature, count in side)
     return steps
 
@@ -38,10 +37,6 @@ def check_cost(limits: Limits, steps: float) -> None:
             hint=f"Ask for fewer trials, or raise it with --limit work={needed}, "
             f"or in Python with limits=Limits(work={needed}).",
         )
-
-
-def _can_win(side: Sequence[Group], foes: Sequence[Group]) -> bool:
-    return all(any(can_damage(own.creature, foe.creature) for own in side) for foe in foes)
 
 
 def _steps_a_turn(creature: Creature, foes: int) -> float:

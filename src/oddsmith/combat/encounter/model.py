@@ -1,6 +1,6 @@
 """An encounter: a party, the fights that it meets in a row, and how both sides play."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from oddsmith.combat.creatures.model import Creature
@@ -17,6 +17,10 @@ RESTS = ("none", "short", "long")
 class Group(NamedTuple):
     creature: Creature
     count: int = 1  # type: ignore[assignment]  # It hides a method of tuples.
+
+
+def headcount(groups: Iterable[Group]) -> int:
+    return sum(group.count for group in groups)
 
 
 class Fight(NamedTuple):
@@ -47,7 +51,7 @@ class Encounter(NamedTuple):
 
     @property
     def size(self) -> int:
-        return sum(group.count for group in (*self.party, *self.monsters))
+        return headcount((*self.party, *self.monsters))
 
     def tactics_in(self, style: str) -> tuple[Tactics, Tactics]:
         """The party's and the monsters'."""

@@ -22,18 +22,8 @@ EVERYWHERE = 30
 _HINDRANCES = {"prone": 0.1, "poisoned": 0.3, "frightened": 0.3, "restrained": 0.4, "stunned": 1.0, "paralyzed": 1.2}
 _TURNS_THAT_MATTER = 2
 _AS_THEY_ARE = (
-    *(
-        "times",
-        "only_self",
-        "only_held",
-        "concentration",
-        "ranged",
-        "advantage",
-        "disadvantage",
-        "bonus_die",
-        "best_of",
-    ),
-    *("reroll_d20_up_to", "crit_range", "reroll_up_to", "die_minimum"),
+    *("times", "only_self", "only_held", "concentration", "ranged", "advantage", "disadvantage"),
+    *("bonus_die", "best_of", "reroll_d20_up_to", "crit_range", "reroll_up_to", "die_minimum"),
 )
 
 

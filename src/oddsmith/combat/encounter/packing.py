@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from oddsmith.combat.creatures.dice_text import TYPES
 from oddsmith.combat.creatures.model import CONDITIONS, Action, Creature, Rider, Routine
 from oddsmith.combat.creatures.spells import casts_shield
 from oddsmith.combat.encounter.kernel import layout as k
-from oddsmith.combat.encounter.model import RESTS, SIDES, Encounter, Group
+from oddsmith.combat.encounter.model import RESTS, SIDES, Encounter, headcount
 from oddsmith.combat.encounter.moves import Fields, action_moves, rider_move
 from oddsmith.combat.encounter.repertoire import defence_types, repertoire_of
 from oddsmith.combat.encounter.tactics import AREA_TARGETS, HEALS, TARGETS, Tactics
@@ -44,7 +44,7 @@ class Packed:
         self.battle: Any = self.battles[0]
         self.creatures = [g.creature for g in (*encounter.party, *encounter.monsters) for _ in range(g.count)]
         self.names = _distinct_names(self.creatures)
-        self.party_size = _size(encounter.party)
+        self.party_size = headcount(encounter.party)
         self.resources: list[Resource] = []
         self.move_names: list[str] = []
         #: The riders that are only the save after an action's hit.
@@ -95,7 +95,7 @@ class Packed:
             _fill(
                 self.battle["stages"][number],
                 first=first,
-                end=(first := first + _size(fight.monsters)),
+                end=(first := first + headcount(fight.monsters)),
                 surprised=SIDES.index(fight.surprised) if fight.surprised else k.NOBODY,
                 rest=RESTS.index(fight.rest),
                 tally=self.stage_tallies[-1],
@@ -256,10 +256,6 @@ def _fill(record: Any, **fields: Any) -> None:
 def _check_room(needed: int, most: int, things: str) -> None:
     if needed > most:
         raise OddsmithError(f"An encounter holds {most:,} {things} at most.", hint="Use fewer creatures.")
-
-
-def _size(groups: Iterable[Group]) -> int:
-    return sum(group.count for group in groups)
 
 
 def _distinct_names(creatures: Sequence[Creature]) -> list[str]:

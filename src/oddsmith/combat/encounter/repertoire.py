@@ -8,6 +8,7 @@ from oddsmith.combat.creatures.dice_text import TYPES
 from oddsmith.combat.creatures.model import NEVER_USED, Action, Creature, Damage, Ignored
 from oddsmith.combat.creatures.spells import Casting, castings, unmodelled_spells
 from oddsmith.combat.damage import PHYSICAL
+from oddsmith.combat.encounter.model import Group
 from oddsmith.documents import plain_name
 
 _CLEARLY_BETTER = 1.25
@@ -52,6 +53,12 @@ def can_damage(creature: Creature, target: Creature) -> bool:
         if works and any(part.type not in immune for part in blow):
             return True
     return False
+
+
+def unbeatable(foes: Sequence[Group], by: Sequence[Group]) -> list[Creature]:
+    """The foes that nobody on a side can damage."""
+    creatures = dict.fromkeys(group.creature for group in foes)
+    return [each for each in creatures if not any(can_damage(own.creature, each) for own in by)]
 
 
 def _in_routines(creature: Creature) -> set[str]:

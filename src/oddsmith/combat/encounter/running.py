@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, NamedTuple
 
 from oddsmith.combat.encounter.kernel.layout import MOST_COMBATANTS
-from oddsmith.combat.encounter.model import Encounter
+from oddsmith.combat.encounter.model import Encounter, headcount
 from oddsmith.combat.encounter.packing import Packed
 from oddsmith.combat.encounter.repertoire import most_draws
 from oddsmith.combat.encounter.tactics import Tactics
@@ -66,7 +66,7 @@ def check_run(encounter: Encounter, trials: int, seed: int, runs: int = 1) -> No
     if encounter.size > MOST_COMBATANTS:
         raise OddsmithError(f"An encounter holds {MOST_COMBATANTS} creatures at most, and this has {encounter.size:,}.")
     # Nothing can stop a trial once it has begun, so the longest that one could be is held to the limit.
-    party, monsters = (sum(group.count for group in side) for side in (encounter.party, encounter.monsters))
+    party, monsters = headcount(encounter.party), headcount(encounter.monsters)
     draws = sum(n * most_draws(creature, monsters) * len(encounter.fights) for creature, n in encounter.party)
     draws += sum(n * most_draws(creature, party) for creature, n in encounter.monsters)
     check(encounter.limits, "work", draws * encounter.round_limit / _DRAWS_IN_A_STEP)

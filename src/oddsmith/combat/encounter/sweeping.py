@@ -11,7 +11,7 @@ from oddsmith.combat.encounter.answers import Mean, Share, simulate
 from oddsmith.combat.encounter.cost import check_cost, steps_a_trial
 from oddsmith.combat.encounter.experience import Rating, rate
 from oddsmith.combat.encounter.kernel.layout import MOST_COMBATANTS
-from oddsmith.combat.encounter.model import Encounter, Group
+from oddsmith.combat.encounter.model import Encounter, Group, headcount
 from oddsmith.combat.encounter.running import Progress, check_run, job_count, no_progress
 from oddsmith.errors import OddsmithError, excerpt, missing_extra
 from oddsmith.numeric import whole
@@ -52,7 +52,7 @@ def sweep(
         raise OddsmithError("A sweep is of single fights, and this encounter has several in a row.")
     monsters = [group.creature for group in encounter.monsters] or bestiary.monsters()
     counts = [whole(count, "A count", 1) for count in counts]
-    room = MOST_COMBATANTS - sum(group.count for group in encounter.party)
+    room = MOST_COMBATANTS - headcount(encounter.party)
     if not counts or max(counts) > room:
         raise OddsmithError(f"A sweep needs counts, from 1 to {room} beside this party.")
     encounter.tactics_in(style)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from oddsmith.combat.creatures.model import Creature, Ignored
 from oddsmith.combat.encounter.model import Encounter, Fight, Group
-from oddsmith.combat.encounter.repertoire import can_damage, repertoire_of
+from oddsmith.combat.encounter.repertoire import can_damage, repertoire_of, unbeatable
 from oddsmith.combat.encounter.tactics import PERCENTAGES, Tactics
 
 _TACTIC_TITLES = {
@@ -77,14 +77,8 @@ def absences(encounter: Encounter) -> list[str]:
     return [f"Left out, since the party was replaced: {names}. Name them in it to keep them."] * bool(names)
 
 
-def unbeatable(encounter: Encounter) -> list[Creature]:
-    """The monsters that nobody in the party can damage."""
-    monsters = dict.fromkeys(group.creature for group in encounter.monsters)
-    return [each for each in monsters if not any(can_damage(own.creature, each) for own in encounter.party)]
-
-
 def _lost_causes(encounter: Encounter) -> Iterator[str]:
-    for monster in unbeatable(encounter):
+    for monster in unbeatable(encounter.monsters, by=encounter.party):
         armed = (replace(character, traits=("magic weapons",)) for character, _ in encounter.party)
         needs_magic = any(can_damage(character, monster) for character in armed)
         remedy = " For magic or silvered weapons, give them the trait `magic weapons`." * needs_magic

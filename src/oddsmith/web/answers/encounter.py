@@ -6,6 +6,7 @@ from oddsmith.combat.encounter import assess, balance, make_encounter, replay, w
 from oddsmith.combat.encounter.answers import DEFAULT_TRIALS
 from oddsmith.combat.encounter.assessment import Assessment
 from oddsmith.combat.encounter.balancing import DEFAULT_TARGETS
+from oddsmith.combat.encounter.repertoire import unbeatable
 from oddsmith.combat.encounter.tactics import STYLES
 from oddsmith.report import encounter_data
 from oddsmith.report import encounter_text as text
@@ -69,8 +70,9 @@ def _blocks(assessment: Assessment) -> Iterator[Block]:
 
 
 def _figures(assessment: Assessment) -> Iterator[Figure]:
-    typical, unbeatable = assessment.typical, ", ".join(each.name for each in wording.unbeatable(assessment.encounter))
-    remark = f"nobody can damage {unbeatable}" if unbeatable else "across three styles of tactics"
+    made, typical = assessment.encounter, assessment.typical
+    unhurt = ", ".join(each.name for each in unbeatable(made.monsters, by=made.party))
+    remark = f"nobody can damage {unhurt}" if unhurt else "across three styles of tactics"
     yield Figure("Party wins", text.win_range(assessment.styles), f"{remark}; sampled")
     yield Figure("Typically", text.typical_win(assessment.styles), "wins with typical tactics")
     yield Figure("Somebody dies", text.percent(typical.death), "with typical tactics")
